@@ -1,0 +1,203 @@
+use std::sync::{Arc, OnceLock};
+
+use bytemuck::{cast, cast_ref};
+use wide::u8x16;
+
+use super::parts::Parts;
+use super::{Mask, Part, Spot, bits};
+
+/// A palette index for each cell of a chunk: x fastest, then y, then z. Zero is empty.
+pub type DenseCells = [u8; 4096];
+
+#[derive(Clone, Debug)]
+pub struct Paint {
+    cells: DenseCells,
+    same_as_next: OnceLock<Box<[Mask; 3]>>,
+}
+
+/// The palette indices of a chunk. Only those under its mask count, so a cut never copies them,
+/// and a piece shares them with its source.
+#[derive(Clone, Debug)]
+pub enum Colors {
+    One(u8),
+    Many(Arc<Paint>),
+}
+
+#[inline]
+fn equal_cells(a: [u8; 16], b: [u8; 16]) -> u16 {
+    u8x16::from_array(a).simd_eq(u8x16::from_array(b)).to_bitmask() as u16
+}
+
+fn mask_from_rows(row: impl Fn(usize) -> u16) -> Mask {
+    cast::<[u16; 256], _>(std::array::from_fn(row))
+}
+
+fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
+    let rows: &[[u8; 16]; 256] = cast_ref(cells);
+    mask_from_rows(|row| equal_cells(rows[row], [index; 16]))
+}
+
+impl Colors {
+    fn many(cells: DenseCells) -> Self {
+        Self::Many(Arc::new(Paint { cells, same_as_next: OnceLock::new() }))
+    }
+
+    #[inline]
+    pub fn get(&self, spot: Spot) -> u8 {
+        match self {
+            Self::One(index) => *index,
+            Self::Many(paint) => paint.cells[spot.index()],
+        }
+    }
+
+    /// For each axis, the cells whose next cell along it has their color. `None` when all have.
+    #[inline]
+    pub fn same_as_next(&self) -> Option<&[Mask; 3]> {
+        let Self::Many(paint) = self else { return None };
+        Some(paint.same_as_next.get_or_init(|| {
+            let along = |step: usize| {
+                let row_at = |start: usize| std::array::from_fn(|x| paint.cells[(start + x) & 4095]);
+                mask_from_rows(|row| equal_cells(row_at(row * 16), row_at(row * 16 + step)))
+            };
+            Box::new([along(1), along(16), along(256)])
+        }))
+    }
+
+    /// Splits `mask` by palette index.
+    pub fn by_index(&self, mask: &Mask) -> impl Iterator<Item = (u8, Mask)> {
+        let mut rest = *mask;
+        std::iter::from_fn(move || {
+            let index = self.get(rest.spots().next()?);
+            let cells = match self {
+                Self::One(_) => rest,
+                Self::Many(paint) => &cells_holding(&paint.cells, index) & &rest,
+            };
+            rest = &rest - &cells;
+            Some((index, cells))
+        })
+    }
+
+    /// These colors, but with those of `other` under `mask`.
+    fn overpainted(&self, mask: &Mask, other: &Self) -> Self {
+        let mut cells = match (self, other) {
+            (Self::One(a), Self::One(b)) if a == b => return self.clone(),
+            (Self::Many(a), Self::Many(b)) if Arc::ptr_eq(a, b) => return self.clone(),
+            (Self::One(index), _) => [*index; 4096],
+            (Self::Many(paint), _) => paint.cells,
+        };
+        for (y, z, row) in mask.filled_rows() {
+            let start = z * 256 + y * 16;
+            for x in bits(row) {
+                cells[start + x] = match other {
+                    Self::One(index) => *index,
+                    Self::Many(paint) => paint.cells[start + x],
+                };
+            }
+        }
+        Self::many(cells)
+    }
+}
+
+/// 16³ cells, of which at least one is filled. A chunk never changes: an edit makes a new one.
+#[derive(Debug)]
+pub struct Chunk {
+    mask: Mask,
+    colors: Colors,
+    count: u32,
+    parts: OnceLock<Parts>,
+}
+
+impl Chunk {
+    /// `None` for an empty mask.
+    pub fn new(mask: Mask, colors: Colors) -> Option<Arc<Self>> {
+        let count = mask.count();
+        (count > 0).then(|| Arc::new(Self { mask, colors, count, parts: OnceLock::new() }))
+    }
+
+    pub fn from_dense(cells: &DenseCells) -> Option<Arc<Self>> {
+        let mask = &Mask::FULL - &cells_holding(cells, 0);
+        let first = cells[mask.spots().next()?.index()];
+        let colors =
+            if cells_holding(cells, first) == mask { Colors::One(first) } else { Colors::many(*cells) };
+        Self::new(mask, colors)
+    }
+
+    #[inline]
+    pub fn mask(&self) -> &Mask {
+        &self.mask
+    }
+
+    #[inline]
+    pub fn colors(&self) -> &Colors {
+        &self.colors
+    }
+
+    #[inline]
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.count == 4096
+    }
+
+    #[inline]
+    pub fn get(&self, spot: Spot) -> u8 {
+        if self.mask.get(spot) { self.colors.get(spot) } else { 0 }
+    }
+
+    /// Only the cells under `mask`.
+    pub fn within(self: &Arc<Self>, mask: &Mask) -> Option<Arc<Self>> {
+        let kept = &self.mask & mask;
+        if kept == self.mask { Some(self.clone()) } else { Self::new(kept, self.colors.clone()) }
+    }
+
+    /// This chunk with the cells of `top` laid over it.
+    pub fn under(&self, top: &Arc<Self>) -> Arc<Self> {
+        if (&self.mask - &top.mask).is_empty() {
+            return top.clone();
+        }
+        let mask = &self.mask | &top.mask;
+        let colors = self.colors.overpainted(&top.mask, &top.colors);
+        Arc::new(Self { count: mask.count(), mask, colors, parts: OnceLock::new() })
+    }
+
+    #[inline]
+    fn found_parts(&self) -> &Parts {
+        self.parts.get_or_init(|| Parts::of(&self.mask, self.count))
+    }
+
+    /// How many sets of cells the chunk has that faces connect within it.
+    #[inline]
+    pub fn part_count(&self) -> usize {
+        self.found_parts().len()
+    }
+
+    #[inline]
+    pub fn part(&self, index: usize) -> Part<'_> {
+        self.found_parts().get(index, &self.mask)
+    }
+
+    #[inline]
+    pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
+        let parts = self.found_parts();
+        (0..parts.len()).map(|index| parts.get(index, &self.mask))
+    }
+
+    /// The index of the part that holds a cell.
+    pub fn part_at(&self, spot: Spot) -> Option<usize> {
+        self.parts().position(|part| part.contains(spot))
+    }
+
+    /// Bytes in memory, with what has been cached.
+    pub fn memory(&self) -> usize {
+        let paint = match &self.colors {
+            Colors::One(_) => 0,
+            Colors::Many(paint) => {
+                size_of::<Paint>() + paint.same_as_next.get().map_or(0, |_| size_of::<[Mask; 3]>())
+            }
+        };
+        size_of::<Self>() + paint + self.parts.get().map_or(0, Parts::memory)
+    }
+}

@@ -1,0 +1,266 @@
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+
+use super::{CellBox, Chunk, Colors, Key, Mask, Side, Spot, bits};
+
+/// 4³ chunks. Grids share whole regions, so a copy of a huge grid is quick.
+#[derive(Clone, Debug)]
+struct Region {
+    chunks: [Option<Arc<Chunk>>; 64],
+    used: u64,
+}
+
+impl Region {
+    fn chunks(&self, first: Key) -> impl Iterator<Item = (Key, &Arc<Chunk>)> {
+        bits(self.used)
+            .filter_map(move |slot| Some((first.with_slot(slot), self.chunks[slot & 63].as_ref()?)))
+    }
+}
+
+/// Voxels in the cells from zero to `MAX_EXTENT`. A clone shares them until it is written to.
+/// Chunks are visited in an order that depends only on their keys.
+#[derive(Clone, Debug, Default)]
+pub struct Grid {
+    regions: BTreeMap<Key, Arc<Region>>,
+    count: u64,
+    chunk_count: usize,
+}
+
+impl Grid {
+    /// Asks `index_at` for every cell of the box.
+    pub fn from_fn(cells: CellBox, mut index_at: impl FnMut(IVec3) -> u8) -> Self {
+        let mut grid = Self::default();
+        for key in cells.keys() {
+            let mut dense = [0; 4096];
+            key.cell_box()
+                .intersection(cells)
+                .cells()
+                .for_each(|cell| dense[Spot::of(cell).index()] = index_at(cell));
+            grid.put(key, Chunk::from_dense(&dense));
+        }
+        grid
+    }
+
+    #[inline]
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.count == 0
+    }
+
+    pub fn chunk_count(&self) -> usize {
+        self.chunk_count
+    }
+
+    #[inline]
+    pub fn chunk(&self, key: Key) -> Option<&Arc<Chunk>> {
+        self.regions.get(&key.floored(2))?.chunks[key.slot()].as_ref()
+    }
+
+    #[inline]
+    pub fn chunk_beside(&self, key: Key, side: Side) -> Option<(Key, &Arc<Chunk>)> {
+        let key = key.beside(side)?;
+        Some((key, self.chunk(key)?))
+    }
+
+    #[inline]
+    pub fn mask(&self, key: Key) -> &Mask {
+        self.chunk(key).map_or(&Mask::EMPTY, |chunk| chunk.mask())
+    }
+
+    pub fn chunks(&self) -> impl Iterator<Item = (Key, &Arc<Chunk>)> {
+        self.regions.iter().flat_map(|(&first, region)| region.chunks(first))
+    }
+
+    /// The chunks that reach into a box, at a cost that follows the smaller of box and grid.
+    pub fn chunks_in(&self, cells: CellBox) -> Vec<(Key, &Arc<Chunk>)> {
+        let wanted = cells.intersection(CellBox::ALL).coarsened(4);
+        if wanted.volume() > self.chunk_count as u64 {
+            let mut found: Vec<_> =
+                self.chunks().filter(|(key, _)| wanted.contains(key.position())).collect();
+            found.sort_unstable_by_key(|(key, _)| *key);
+            found
+        } else {
+            cells.keys().filter_map(|key| Some((key, self.chunk(key)?))).collect()
+        }
+    }
+
+    /// The palette index in a cell, or zero.
+    #[inline]
+    pub fn get(&self, cell: IVec3) -> u8 {
+        Key::of_cell(cell).and_then(|key| self.chunk(key)).map_or(0, |chunk| chunk.get(Spot::of(cell)))
+    }
+
+    /// Each voxel with its palette index.
+    pub fn voxels(&self) -> impl Iterator<Item = (IVec3, u8)> {
+        self.chunks().flat_map(|(key, chunk)| {
+            chunk.mask().spots().map(move |spot| (spot.cell_in(key), chunk.colors().get(spot)))
+        })
+    }
+
+    pub fn first_cell(&self) -> Option<IVec3> {
+        self.voxels().next().map(|(cell, _)| cell)
+    }
+
+    /// Replaces a chunk.
+    pub fn put(&mut self, key: Key, chunk: Option<Arc<Chunk>>) {
+        let first = key.floored(2);
+        let region = self
+            .regions
+            .entry(first)
+            .or_insert_with(|| Arc::new(Region { chunks: [const { None }; 64], used: 0 }));
+        let region = Arc::make_mut(region);
+        if let Some(old) = region.chunks[key.slot()].take() {
+            self.count -= u64::from(old.count());
+            self.chunk_count -= 1;
+            region.used &= !(1 << key.slot());
+        }
+        if let Some(chunk) = chunk {
+            self.count += u64::from(chunk.count());
+            self.chunk_count += 1;
+            region.used |= 1 << key.slot();
+            region.chunks[key.slot()] = Some(chunk);
+        } else if region.used == 0 {
+            self.regions.remove(&first);
+        }
+    }
+
+    /// Lays a chunk's voxels over those that are there.
+    pub fn paint(&mut self, key: Key, top: Option<Arc<Chunk>>) {
+        if let Some(top) = top {
+            let merged = self.chunk(key).map(|old| old.under(&top));
+            self.put(key, merged.or(Some(top)));
+        }
+    }
+
+    pub fn paint_all(&mut self, top: &Grid) {
+        top.chunks().for_each(|(key, chunk)| self.paint(key, Some(chunk.clone())));
+    }
+
+    /// Marks cells in a grid that serves as a set.
+    pub fn mark(&mut self, key: Key, mask: &Mask) {
+        self.paint(key, Chunk::new(*mask, Colors::One(1)));
+    }
+
+    /// Takes the voxels under `mask` out of a chunk, and returns them.
+    pub fn take(&mut self, key: Key, mask: &Mask) -> Option<Arc<Chunk>> {
+        let chunk = self.chunk(key)?;
+        let taken = chunk.within(mask)?;
+        self.put(key, Chunk::new(chunk.mask() - mask, chunk.colors().clone()));
+        Some(taken)
+    }
+
+    /// Takes out the voxels that lie in the filled cells of `cells`, and returns them.
+    pub fn take_all(&mut self, cells: &Grid) -> Grid {
+        if self.is_empty() {
+            return Grid::default();
+        }
+        cells.chunks().map(|(key, chunk)| (key, self.take(key, chunk.mask()))).collect()
+    }
+
+    /// Fills a box with one palette index, or empties it with zero.
+    pub fn fill(&mut self, cells: CellBox, index: u8) {
+        let mask_in = |key: Key| Mask::of_box(cells.moved(-key.origin()));
+        if index == 0 {
+            let keys: Vec<_> = self.chunks_in(cells).into_iter().map(|(key, _)| key).collect();
+            for key in keys {
+                self.take(key, &mask_in(key));
+            }
+            return;
+        }
+        let full = Chunk::new(Mask::FULL, Colors::One(index));
+        for key in cells.keys() {
+            let is_covered = key.cell_box().intersection(cells) == key.cell_box();
+            self.paint(
+                key,
+                if is_covered { full.clone() } else { Chunk::new(mask_in(key), Colors::One(index)) },
+            );
+        }
+    }
+
+    pub fn set(&mut self, cell: IVec3, index: u8) {
+        self.fill(CellBox::of_cell(cell), index);
+    }
+
+    /// The voxels in a box.
+    pub fn within(&self, cells: CellBox) -> Grid {
+        let chunks = self.chunks_in(cells).into_iter();
+        chunks.map(|(key, chunk)| (key, chunk.within(&Mask::of_box(cells.moved(-key.origin()))))).collect()
+    }
+
+    /// The same voxels in other cells. Those that leave the valid cells are lost.
+    pub fn moved(&self, by: IVec3) -> Grid {
+        let mut keys: Vec<_> = self.chunks().flat_map(|(key, _)| key.cell_box().moved(by).keys()).collect();
+        keys.sort_unstable();
+        keys.dedup();
+        let gathered = |key: Key| {
+            let mut dense = [0; 4096];
+            for (cell, index) in self.within(key.cell_box().moved(-by)).voxels() {
+                dense[Spot::of(cell + by).index()] = index;
+            }
+            Chunk::from_dense(&dense)
+        };
+        keys.into_iter().map(|key| (key, gathered(key))).collect()
+    }
+
+    pub fn bounds(&self) -> CellBox {
+        self.chunks().fold(CellBox::EMPTY, |bounds, (key, chunk)| {
+            let adds_nothing = key.cell_box().union(bounds) == bounds;
+            if adds_nothing { bounds } else { bounds.union(chunk.mask().bounds().moved(key.origin())) }
+        })
+    }
+
+    /// The voxel whose center is nearest to a point in cell space.
+    pub fn nearest(&self, point: Vec3) -> Option<IVec3> {
+        let distance_to = |cells: CellBox| {
+            point.distance_squared(point.clamp(cells.min.as_vec3() + 0.5, cells.max.as_vec3() - 0.5))
+        };
+        let mut chunks: Vec<_> =
+            self.chunks().map(|(key, chunk)| (distance_to(key.cell_box()), key, chunk)).collect();
+        chunks.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+        let mut best = (f32::INFINITY, None);
+        for (chunk_distance, key, chunk) in chunks {
+            if chunk_distance >= best.0 {
+                break;
+            }
+            let column = (point.x as i32).saturating_sub(key.origin().x).clamp(0, 15);
+            for (y, z, row) in chunk.mask().filled_rows() {
+                let (left, right) = (row & ((1 << column) - 1), row >> column << column);
+                let nearest_in_row = [left.checked_ilog2(), (right != 0).then(|| right.trailing_zeros())];
+                for x in nearest_in_row.into_iter().flatten() {
+                    let cell = key.origin() + IVec3::new(x as i32, y as i32, z as i32);
+                    let distance = distance_to(CellBox::of_cell(cell));
+                    if distance < best.0 {
+                        best = (distance, Some(cell));
+                    }
+                }
+            }
+        }
+        best.1
+    }
+
+    /// Bytes in memory, counting what is shared as if it were not.
+    pub fn memory(&self) -> usize {
+        self.regions.len() * size_of::<Region>()
+            + self.chunks().map(|(_, chunk)| chunk.memory()).sum::<usize>()
+    }
+}
+
+impl FromIterator<(Key, Option<Arc<Chunk>>)> for Grid {
+    fn from_iter<T: IntoIterator<Item = (Key, Option<Arc<Chunk>>)>>(chunks: T) -> Self {
+        let mut grid = Self::default();
+        chunks.into_iter().for_each(|(key, chunk)| grid.paint(key, chunk));
+        grid
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.count == other.count && self.voxels().eq(other.voxels())
+    }
+}

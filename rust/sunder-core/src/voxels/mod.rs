@@ -1,0 +1,20 @@
+//! Sparse voxel storage: bit masks in chunks of 16³ cells, shared until written.
+
+mod cell_box;
+mod chunk;
+mod grid;
+mod key;
+mod mask;
+mod parts;
+
+pub use cell_box::CellBox;
+pub use chunk::{Chunk, Colors, DenseCells};
+pub use grid::Grid;
+pub use key::{Key, Side, Spot};
+pub use mask::{Mask, Slice, bits, rows_down, rows_up};
+pub use parts::Part;
+
+/// Cells along a chunk's edge: one row is a `u16`, one slice a 256-bit vector.
+pub const CHUNK: i32 = 16;
+/// The most cells that a model has along an axis.
+pub const MAX_EXTENT: i32 = 16_384;
