@@ -1,0 +1,177 @@
+//! Copies the addon into a Godot project.
+
+use std::env::consts::{ARCH, OS};
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use anyhow::{Context, Result, ensure};
+
+use crate::cargo::{self, Profile};
+use crate::paths;
+
+const ADDON: &str = "addons/sunder";
+const MANIFEST: &str = "sunder.gdextension";
+
+pub fn run(project: &Path) -> Result<()> {
+    // Before the build, which takes minutes.
+    require_project(project)?;
+    Addon::build(Profile::Release)?.install(project)?;
+    println!("Installed Sunder in {}", project.join(ADDON).display());
+    Ok(())
+}
+
+pub fn require_project(project: &Path) -> Result<()> {
+    ensure!(
+        project.join("project.godot").is_file(),
+        "{} is not a Godot project: it has no project.godot",
+        project.display()
+    );
+    Ok(())
+}
+
+/// The addon's files with a built library.
+pub struct Addon {
+    repository: PathBuf,
+    library: PathBuf,
+}
+
+impl Addon {
+    pub fn build(profile: Profile) -> Result<Self> {
+        Ok(Self { repository: paths::repository(), library: cargo::build_library(profile)? })
+    }
+
+    /// Overwrites the addon's own files and deletes nothing.
+    pub fn install(&self, project: &Path) -> Result<()> {
+        require_project(project)?;
+        let (source, destination) = (self.repository.join(ADDON), project.join(ADDON));
+        let manifest = fs::read_to_string(source.join(MANIFEST))?;
+        let library = library_path(&manifest, OS, ARCH)
+            .with_context(|| format!("{MANIFEST} lists no library for {OS} on {ARCH}"))?;
+
+        replace_file(&self.library, &destination.join(library))?;
+        replace_file(&self.repository.join("LICENSE"), &destination.join("LICENSE"))?;
+        copy_folder(&source, &destination, &["bin"])?;
+        list_extension(project).context("cannot add the addon to the project's extension_list.cfg")
+    }
+}
+
+pub fn copy_folder(source: &Path, destination: &Path, excluded: &[&str]) -> Result<()> {
+    paths::files_below(source, excluded)?
+        .iter()
+        .try_for_each(|file| replace_file(&source.join(file), &destination.join(file)))
+}
+
+fn library_path<'a>(manifest: &'a str, os: &str, arch: &str) -> Option<&'a str> {
+    let platform = format!("{os}.{}", if arch == "aarch64" { "arm64" } else { arch });
+    let (_, libraries) = manifest.split_once("[libraries]")?;
+    libraries
+        .lines()
+        .take_while(|line| !line.starts_with('['))
+        .filter_map(|line| line.split_once('='))
+        .find(|(key, _)| key.trim() == platform)
+        .map(|(_, path)| path.trim().trim_matches('"'))
+}
+
+/// Replaces by rename: writing into a library that Godot has loaded would crash it.
+fn replace_file(source: &Path, destination: &Path) -> Result<()> {
+    let replace = || -> io::Result<()> {
+        // A new timestamp would make Godot import the file again.
+        if fs::read(destination).ok() == Some(fs::read(source)?) {
+            return Ok(());
+        }
+        let folder = destination.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let staged = tempfile::NamedTempFile::new_in(folder)?.into_temp_path();
+        fs::copy(source, &staged)?;
+        Ok(staged.persist(destination)?)
+    };
+    replace().with_context(|| format!("cannot copy {} to {}", source.display(), destination.display()))
+}
+
+/// Without this entry a game does not load the extension, and the first import aborts at exit.
+fn list_extension(project: &Path) -> io::Result<()> {
+    let settings = fs::read_to_string(project.join("project.godot"))?;
+    let is_visible = settings.lines().any(|line| line == "config/use_hidden_project_data_directory=false");
+    let folder = project.join(if is_visible { "godot" } else { ".godot" });
+    let path = folder.join("extension_list.cfg");
+    let listed = match fs::read_to_string(&path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => String::new(),
+        outcome => outcome?,
+    };
+    let entry = format!("res://{ADDON}/{MANIFEST}");
+    if listed.lines().any(|line| line.trim() == entry) {
+        return Ok(());
+    }
+    fs::create_dir_all(folder)?;
+    fs::write(path, listed.lines().chain([&*entry, ""]).collect::<Vec<_>>().join("\n"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use tempfile::{TempDir, tempdir};
+
+    fn manifest() -> String {
+        fs::read_to_string(paths::repository().join(ADDON).join(MANIFEST)).unwrap()
+    }
+
+    fn addon_and_project() -> (Addon, TempDir) {
+        let project = tempdir().unwrap();
+        fs::write(project.path().join("project.godot"), "").unwrap();
+        let addon = Addon { repository: paths::repository(), library: project.path().join("built") };
+        fs::write(&addon.library, "first build").unwrap();
+        (addon, project)
+    }
+
+    fn installed_library(project: &TempDir) -> PathBuf {
+        project.path().join(ADDON).join(library_path(&manifest(), OS, ARCH).unwrap())
+    }
+
+    #[test]
+    fn the_library_goes_where_the_manifest_says() {
+        assert_eq!(library_path(&manifest(), "macos", "aarch64"), Some("bin/macos-aarch64/libsunder.dylib"));
+        assert_eq!(library_path(&manifest(), "haiku", "x86_64"), None);
+    }
+
+    #[test]
+    fn installing_twice_keeps_other_files_and_extensions() {
+        let (addon, project) = addon_and_project();
+        let path = |relative| project.path().join(relative);
+        for file in [".godot/extension_list.cfg", "addons/sunder/mine.txt"] {
+            fs::create_dir_all(path(file).parent().unwrap()).unwrap();
+            fs::write(path(file), "res://other.gdextension").unwrap();
+        }
+        addon.install(project.path()).unwrap();
+        addon.install(project.path()).unwrap();
+
+        assert_eq!(
+            fs::read_to_string(path(".godot/extension_list.cfg")).unwrap(),
+            "res://other.gdextension\nres://addons/sunder/sunder.gdextension\n"
+        );
+        assert_eq!(fs::read_to_string(installed_library(&project)).unwrap(), "first build");
+        for file in ["addons/sunder/mine.txt", "addons/sunder/LICENSE", "addons/sunder/sunder.gdextension"] {
+            assert!(path(file).is_file(), "{file}");
+        }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn an_open_library_keeps_its_contents() {
+        let (addon, project) = addon_and_project();
+        addon.install(project.path()).unwrap();
+        let loaded = fs::File::open(installed_library(&project)).unwrap();
+        fs::write(&addon.library, "second build").unwrap();
+        addon.install(project.path()).unwrap();
+
+        assert_eq!(io::read_to_string(loaded).unwrap(), "first build");
+        assert_eq!(fs::read_to_string(installed_library(&project)).unwrap(), "second build");
+    }
+
+    #[test]
+    fn a_folder_that_is_no_project_stays_untouched() {
+        let (addon, _project) = addon_and_project();
+        let folder = tempdir().unwrap();
+        assert!(addon.install(folder.path()).unwrap_err().to_string().contains("no project.godot"));
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
+    }
+}
