@@ -2,6 +2,7 @@
 #![forbid(unsafe_code)]
 
 pub mod model;
+pub mod vox;
 pub mod voxels;
 
 /// Hash maps are for look-up only: their order differs between platforms.
