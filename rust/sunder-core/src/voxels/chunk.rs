@@ -37,6 +37,25 @@ fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
     mask_from_rows(|row| equal_cells(rows[row], [index; 16]))
 }
 
+impl Paint {
+    #[inline]
+    pub fn get(&self, spot: Spot) -> u8 {
+        self.cells[spot.index()]
+    }
+
+    /// For each axis, the cells whose next cell along it has their color.
+    #[inline]
+    pub fn same_as_next(&self) -> &[Mask; 3] {
+        self.same_as_next.get_or_init(|| {
+            let mut padded = [0; 4096 + 256];
+            padded[..4096].copy_from_slice(&self.cells);
+            let row_at = |start: usize| std::array::from_fn(|x| padded[start + x]);
+            let along = |step| mask_from_rows(|row| equal_cells(row_at(row * 16), row_at(row * 16 + step)));
+            Box::new([along(1), along(16), along(256)])
+        })
+    }
+}
+
 impl Colors {
     fn many(cells: DenseCells) -> Self {
         Self::Many(Arc::new(Paint { cells, same_as_next: OnceLock::new() }))
@@ -46,35 +65,8 @@ impl Colors {
     pub fn get(&self, spot: Spot) -> u8 {
         match self {
             Self::One(index) => *index,
-            Self::Many(paint) => paint.cells[spot.index()],
+            Self::Many(paint) => paint.get(spot),
         }
-    }
-
-    /// For each axis, the cells whose next cell along it has their color. `None` when all have.
-    #[inline]
-    pub fn same_as_next(&self) -> Option<&[Mask; 3]> {
-        let Self::Many(paint) = self else { return None };
-        Some(paint.same_as_next.get_or_init(|| {
-            let along = |step: usize| {
-                let row_at = |start: usize| std::array::from_fn(|x| paint.cells[(start + x) & 4095]);
-                mask_from_rows(|row| equal_cells(row_at(row * 16), row_at(row * 16 + step)))
-            };
-            Box::new([along(1), along(16), along(256)])
-        }))
-    }
-
-    /// Splits `mask` by palette index.
-    pub fn by_index(&self, mask: &Mask) -> impl Iterator<Item = (u8, Mask)> {
-        let mut rest = *mask;
-        std::iter::from_fn(move || {
-            let index = self.get(rest.spots().next()?);
-            let cells = match self {
-                Self::One(_) => rest,
-                Self::Many(paint) => &cells_holding(&paint.cells, index) & &rest,
-            };
-            rest = &rest - &cells;
-            Some((index, cells))
-        })
     }
 
     /// These colors, but with those of `other` under `mask`.

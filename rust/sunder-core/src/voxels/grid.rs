@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use glam::{IVec3, Vec3};
+use glam::IVec3;
 
 use super::{CellBox, Chunk, Colors, Key, Mask, Side, Spot, bits};
 
@@ -43,6 +43,18 @@ impl Grid {
         grid
     }
 
+    /// Some cells, as a set.
+    pub fn of_cells(mut cells: Vec<IVec3>) -> Self {
+        cells.sort_by_key(|&cell| Key::of_cell(cell));
+        let mut grid = Self::default();
+        for cells in cells.chunk_by(|a, b| a >> 4 == b >> 4) {
+            let mut mask = Mask::EMPTY;
+            cells.iter().for_each(|&cell| mask.set(Spot::of(cell)));
+            Key::of_cell(cells[0]).into_iter().for_each(|key| grid.mark(key, &mask));
+        }
+        grid
+    }
+
     #[inline]
     pub fn count(&self) -> u64 {
         self.count
@@ -66,6 +78,19 @@ impl Grid {
     pub fn chunk_beside(&self, key: Key, side: Side) -> Option<(Key, &Arc<Chunk>)> {
         let key = key.beside(side)?;
         Some((key, self.chunk(key)?))
+    }
+
+    /// The six chunks around one, by side.
+    #[inline]
+    pub fn neighbors(&self, key: Key) -> [Option<&Chunk>; 6] {
+        let first = key.floored(2);
+        let own_region = self.regions.get(&first);
+        Side::ALL.map(|side| {
+            let next = key.beside(side)?;
+            let region =
+                if next.floored(2) == first { own_region } else { self.regions.get(&next.floored(2)) };
+            region?.chunks[next.slot()].as_deref()
+        })
     }
 
     #[inline]
@@ -163,6 +188,11 @@ impl Grid {
         cells.chunks().map(|(key, chunk)| (key, self.take(key, chunk.mask()))).collect()
     }
 
+    /// The voxels that lie in the filled cells of `cells`. The cost follows `cells`.
+    pub fn among(&self, cells: &Grid) -> Grid {
+        cells.chunks().filter_map(|(key, chunk)| Some((key, self.chunk(key)?.within(chunk.mask())))).collect()
+    }
+
     /// Fills a box with one palette index, or empties it with zero.
     pub fn fill(&mut self, cells: CellBox, index: u8) {
         let mask_in = |key: Key| Mask::of_box(cells.moved(-key.origin()));
@@ -193,55 +223,11 @@ impl Grid {
         chunks.map(|(key, chunk)| (key, chunk.within(&Mask::of_box(cells.moved(-key.origin()))))).collect()
     }
 
-    /// The same voxels in other cells. Those that leave the valid cells are lost.
-    pub fn moved(&self, by: IVec3) -> Grid {
-        let mut keys: Vec<_> = self.chunks().flat_map(|(key, _)| key.cell_box().moved(by).keys()).collect();
-        keys.sort_unstable();
-        keys.dedup();
-        let gathered = |key: Key| {
-            let mut dense = [0; 4096];
-            for (cell, index) in self.within(key.cell_box().moved(-by)).voxels() {
-                dense[Spot::of(cell + by).index()] = index;
-            }
-            Chunk::from_dense(&dense)
-        };
-        keys.into_iter().map(|key| (key, gathered(key))).collect()
-    }
-
     pub fn bounds(&self) -> CellBox {
         self.chunks().fold(CellBox::EMPTY, |bounds, (key, chunk)| {
             let adds_nothing = key.cell_box().union(bounds) == bounds;
             if adds_nothing { bounds } else { bounds.union(chunk.mask().bounds().moved(key.origin())) }
         })
-    }
-
-    /// The voxel whose center is nearest to a point in cell space.
-    pub fn nearest(&self, point: Vec3) -> Option<IVec3> {
-        let distance_to = |cells: CellBox| {
-            point.distance_squared(point.clamp(cells.min.as_vec3() + 0.5, cells.max.as_vec3() - 0.5))
-        };
-        let mut chunks: Vec<_> =
-            self.chunks().map(|(key, chunk)| (distance_to(key.cell_box()), key, chunk)).collect();
-        chunks.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        let mut best = (f32::INFINITY, None);
-        for (chunk_distance, key, chunk) in chunks {
-            if chunk_distance >= best.0 {
-                break;
-            }
-            let column = (point.x as i32).saturating_sub(key.origin().x).clamp(0, 15);
-            for (y, z, row) in chunk.mask().filled_rows() {
-                let (left, right) = (row & ((1 << column) - 1), row >> column << column);
-                let nearest_in_row = [left.checked_ilog2(), (right != 0).then(|| right.trailing_zeros())];
-                for x in nearest_in_row.into_iter().flatten() {
-                    let cell = key.origin() + IVec3::new(x as i32, y as i32, z as i32);
-                    let distance = distance_to(CellBox::of_cell(cell));
-                    if distance < best.0 {
-                        best = (distance, Some(cell));
-                    }
-                }
-            }
-        }
-        best.1
     }
 
     /// Bytes in memory, counting what is shared as if it were not.

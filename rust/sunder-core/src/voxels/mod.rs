@@ -2,17 +2,23 @@
 
 mod cell_box;
 mod chunk;
+mod components;
 mod grid;
+mod grow;
 mod key;
 mod mask;
 mod parts;
+mod pick;
+mod ray;
 
 pub use cell_box::CellBox;
 pub use chunk::{Chunk, Colors, DenseCells};
+pub use components::Components;
 pub use grid::Grid;
 pub use key::{Key, Side, Spot};
 pub use mask::{Mask, Slice, bits, rows_down, rows_up};
 pub use parts::Part;
+pub use ray::RayHit;
 
 /// Cells along a chunk's edge: one row is a `u16`, one slice a 256-bit vector.
 pub const CHUNK: i32 = 16;

@@ -41,7 +41,7 @@ fn spread_once(seeds: Slice, open: Slice) -> Slice {
         seeds
     }
     // A carry runs up a row of set bits, so one addition does that direction.
-    let rightward = (open + seeds ^ open) & open;
+    let rightward = ((open + seeds) ^ open) & open;
     let rows = rightward | run(seeds, open, [|s| s >> 1, |s| s >> 2, |s| s >> 4, |s| s >> 8]);
     run(rows, open, [rows_up::<1>, rows_up::<2>, rows_up::<4>, rows_up::<8>])
         | run(rows, open, [rows_down::<1>, rows_down::<2>, rows_down::<4>, rows_down::<8>])

@@ -1,0 +1,120 @@
+//! Collider shapes that follow the voxels loosely.
+
+use glam::{IVec3, Vec3};
+
+use crate::voxels::CellBox;
+
+/// Colliders are measured in eighths of a cell, so that equal ones can share a shape.
+const STEPS: i32 = 8;
+/// At tightness zero, a box may hold this many empty cells. Keeps holes in large pieces open.
+const MOST_EMPTY_CELLS: f32 = 400.0;
+
+/// A collider box.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Cuboid(CellBox);
+
+impl From<CellBox> for Cuboid {
+    fn from(cells: CellBox) -> Self {
+        Self(CellBox::new(cells.min * STEPS, cells.max * STEPS))
+    }
+}
+
+impl Cuboid {
+    /// In cell space.
+    pub fn center(&self) -> Vec3 {
+        self.0.center() / STEPS as f32
+    }
+
+    /// In cells.
+    pub fn size(&self) -> Vec3 {
+        self.0.size().as_vec3() / STEPS as f32
+    }
+
+    pub fn around(cuboids: impl Iterator<Item = Self>) -> Option<Self> {
+        cuboids.reduce(|a, b| Self(a.0.union(b.0)))
+    }
+}
+
+struct Cluster {
+    boxes: Vec<CellBox>,
+    bounds: CellBox,
+    empty_cells: u64,
+}
+
+impl Cluster {
+    fn of(boxes: Vec<CellBox>) -> Self {
+        let bounds = boxes.iter().fold(CellBox::EMPTY, |all, &cells| all.union(cells));
+        let empty_cells = bounds.volume() - boxes.iter().map(CellBox::volume).sum::<u64>();
+        Self { boxes, bounds, empty_cells }
+    }
+
+    fn is_tight(&self, tightness: f32) -> bool {
+        self.empty_cells as f32 <= (1.0 - tightness) * MOST_EMPTY_CELLS.min(self.bounds.volume() as f32)
+    }
+
+    fn side_of(&self, axis: usize, at: i32, side: usize) -> impl Iterator<Item = CellBox> {
+        self.boxes.iter().map(move |cells| cells.split(axis, at)[side]).filter(|cells| !cells.is_empty())
+    }
+
+    /// Cuts at the box face nearest to the middle, along the axis that sheds most empty space.
+    fn halves(&self) -> Option<[Self; 2]> {
+        let planes = (0..3).filter_map(|axis| {
+            let (min, max) = (self.bounds.min[axis], self.bounds.max[axis]);
+            let faces = self.boxes.iter().flat_map(|cells| [cells.min[axis], cells.max[axis]]);
+            Some((
+                axis,
+                faces.filter(|&at| min < at && at < max).min_by_key(|at| (2 * at - min - max).abs())?,
+            ))
+        });
+        let (axis, at) = planes.min_by_key(|&(axis, at)| {
+            let volume = |side| self.side_of(axis, at, side).fold(CellBox::EMPTY, |a, b| a.union(b)).volume();
+            (volume(0) + volume(1), -self.bounds.size()[axis])
+        })?;
+        Some([0, 1].map(|side| Self::of(self.side_of(axis, at, side).collect())))
+    }
+
+    /// Drawn in toward the voxels' own volume, so that neighbors start with little overlap.
+    fn cuboid(&self) -> Cuboid {
+        let filled = 1.0 - self.empty_cells as f32 / self.bounds.volume() as f32;
+        let inset =
+            (self.bounds.size().as_vec3() * (1.0 - filled.cbrt().max(0.5)) * 0.5).min(Vec3::splat(0.5));
+        let inset = (inset * STEPS as f32).round().as_ivec3();
+        let Cuboid(outer) = self.bounds.into();
+        Cuboid(CellBox::new(outer.min + inset, outer.max - inset))
+    }
+}
+
+/// At most `most` boxes, and as few as leave each filled with voxels to the share `tightness`.
+pub fn simplified(exact: &[CellBox], tightness: f32, most: usize) -> Vec<Cuboid> {
+    let unchanged = || exact.iter().map(|&cells| cells.into()).collect();
+    if exact.len() <= 1 || (tightness >= 1.0 && exact.len() <= most) {
+        return unchanged();
+    }
+    let mut clusters = vec![Cluster::of(exact.to_vec())];
+    while clusters.len() < most {
+        if clusters.len() >= exact.len() {
+            return unchanged();
+        }
+        let loose = clusters.iter().enumerate().filter(|(_, cluster)| !cluster.is_tight(tightness));
+        let Some((loosest, cluster)) = loose.max_by_key(|(_, cluster)| cluster.empty_cells) else { break };
+        let Some(halves) = cluster.halves() else { break };
+        clusters.swap_remove(loosest);
+        clusters.extend(halves);
+    }
+    clusters.iter().map(Cluster::cuboid).collect()
+}
+
+/// The outermost corners in 124 directions, in cell space: enough for a convex collider.
+pub fn hull_points(cuboids: &[Cuboid]) -> Vec<Vec3> {
+    let directions =
+        CellBox::new(IVec3::splat(-2), IVec3::splat(3)).cells().filter(|&toward| toward != IVec3::ZERO);
+    let outermost = |toward: IVec3| {
+        let corners =
+            cuboids.iter().map(|cuboid| IVec3::select(toward.cmpgt(IVec3::ZERO), cuboid.0.max, cuboid.0.min));
+        corners.max_by_key(|corner| corner.dot(toward))
+    };
+    let mut points: Vec<_> = directions.filter_map(outermost).collect();
+    points.sort_unstable_by_key(IVec3::to_array);
+    points.dedup();
+    points.into_iter().map(|point| point.as_vec3() / STEPS as f32).collect()
+}

@@ -1,0 +1,13 @@
+//! What an engine needs to show and collide with voxels.
+
+mod boxes;
+mod cuboid;
+mod mesh;
+mod quads;
+mod tile;
+
+pub use boxes::{boxes_in_window, exact_boxes};
+pub use cuboid::{Cuboid, hull_points, simplified};
+pub use mesh::Mesh;
+pub use quads::{Quad, chunk_quads};
+pub use tile::{Fit, TileGeometry, TileJob, Tiling};

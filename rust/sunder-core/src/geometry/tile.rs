@@ -1,0 +1,90 @@
+//! Tiles: the units in which a body is drawn, collides and is rebuilt.
+
+use std::sync::Arc;
+
+use glam::IVec3;
+
+use super::{Cuboid, Mesh, boxes_in_window, exact_boxes, simplified};
+use crate::model::Palette;
+use crate::voxels::{CellBox, Grid, Key};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tiling {
+    /// One tile, for a small body.
+    Whole,
+    /// Cubes of 32³ cells: few enough draw calls, and quick to rebuild.
+    Cubes,
+}
+
+impl Tiling {
+    /// A tile goes by the key of its first chunk.
+    pub fn tile_of(self, key: Key) -> Key {
+        key.floored(if self == Self::Whole { 10 } else { 1 })
+    }
+
+    pub fn tiles_of(self, grid: &Grid) -> Vec<Key> {
+        let mut tiles: Vec<_> = grid.chunks().map(|(key, _)| self.tile_of(key)).collect();
+        tiles.sort_unstable();
+        tiles.dedup();
+        tiles
+    }
+}
+
+/// How closely collider boxes follow the voxels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fit {
+    None,
+    Exact,
+    Loose { tightness: f32, most_per_tile: usize },
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct TileGeometry {
+    pub mesh: Mesh,
+    pub cuboids: Vec<Cuboid>,
+}
+
+/// All that building a body's tiles needs, so that it can go to a worker.
+#[derive(Clone)]
+pub struct TileJob {
+    pub shown: Grid,
+    pub solid: Grid,
+    pub palette: Arc<Palette>,
+    pub tiling: Tiling,
+    pub fit: Fit,
+}
+
+impl TileJob {
+    pub fn build(&self, tile: Key) -> TileGeometry {
+        let mesh = match self.tiling {
+            Tiling::Whole => {
+                Mesh::of(&self.shown, self.shown.chunks().map(|(key, chunk)| (key, &**chunk)), &self.palette)
+            }
+            Tiling::Cubes => {
+                let keys = CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)).keys();
+                Mesh::of(
+                    &self.shown,
+                    keys.filter_map(|key| Some((key, &**self.shown.chunk(key)?))),
+                    &self.palette,
+                )
+            }
+        };
+        let cuboids = match self.fit {
+            Fit::None => Vec::new(),
+            Fit::Exact => self.boxes(tile).into_iter().map(Cuboid::from).collect(),
+            Fit::Loose { tightness, most_per_tile } => {
+                simplified(&self.boxes(tile), tightness, most_per_tile)
+            }
+        };
+        TileGeometry { mesh, cuboids }
+    }
+
+    fn boxes(&self, tile: Key) -> Vec<CellBox> {
+        if self.tiling == Tiling::Whole {
+            return exact_boxes(&self.solid);
+        }
+        let mut boxes = Vec::new();
+        boxes_in_window(&self.solid, tile.origin(), &mut boxes);
+        boxes
+    }
+}
