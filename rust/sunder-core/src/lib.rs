@@ -1,9 +1,20 @@
 //! The rules of voxel destruction, free of any engine.
 #![forbid(unsafe_code)]
 
+pub mod chips;
+pub mod cut;
+pub mod debris;
+pub mod fracture;
+pub mod geometry;
+pub mod mass;
+pub mod material;
 pub mod model;
+pub mod scene;
+pub mod sets;
+pub mod space;
 pub mod vox;
 pub mod voxels;
+pub mod workers;
 
 /// Hash maps are for look-up only: their order differs between platforms.
 pub type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;

@@ -1,0 +1,146 @@
+//! Keeps the number of pieces bounded: which rest, and which go first.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::scene::BodyId;
+
+/// A piece this long, in meters, is never retired for a cap while it is in view.
+pub const LARGE_ISLAND: f32 = 1.0;
+/// A piece shorter than this, in meters, is small debris.
+pub const SMALL_DEBRIS: f32 = 0.35;
+/// Seconds that a piece lies still before it counts as rubble.
+const SETTLING_TIME: f32 = 2.0;
+/// Meters a second, of its fastest point, under which a piece lies still.
+const STILL_SPEED: f32 = 0.12;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Limits {
+    pub max_awake: usize,
+    pub max_pieces: usize,
+    /// Seconds. Zero is for ever.
+    pub debris_lifetime: f32,
+    pub island_lifetime: f32,
+}
+
+/// Orders pieces by size, then by age. The bits of a positive float sort as the float does.
+type Rank = (u32, BodyId);
+
+struct Record {
+    volume: f32,
+    length: f32,
+    born: f64,
+    still_for: f32,
+}
+
+impl Record {
+    fn rank(&self, id: BodyId) -> Rank {
+        (self.volume.to_bits(), id)
+    }
+
+    fn is_small(&self) -> bool {
+        self.length < SMALL_DEBRIS
+    }
+}
+
+#[derive(Default)]
+pub struct Debris {
+    clock: f64,
+    records: BTreeMap<BodyId, Record>,
+    all: BTreeSet<Rank>,
+    awake: BTreeSet<Rank>,
+    /// Islands, then small debris. Ids grow with time, so the first of each is the oldest.
+    by_age: [BTreeSet<BodyId>; 2],
+}
+
+impl Debris {
+    pub fn count(&self) -> usize {
+        self.all.len()
+    }
+
+    pub fn awake_count(&self) -> usize {
+        self.awake.len()
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = BodyId> {
+        self.records.keys().copied()
+    }
+
+    pub fn awake_ids(&self) -> impl Iterator<Item = BodyId> {
+        self.awake.iter().map(|rank| rank.1)
+    }
+
+    pub fn is_awake(&self, id: BodyId) -> bool {
+        self.records.get(&id).is_some_and(|record| self.awake.contains(&record.rank(id)))
+    }
+
+    /// Adds a piece, awake, or gives a known one its new size and wakes it.
+    pub fn track(&mut self, id: BodyId, volume: f32, length: f32) {
+        let born = self.records.get(&id).map_or(self.clock, |record| record.born);
+        self.forget(id);
+        let record = Record { volume, length, born, still_for: 0.0 };
+        self.all.insert(record.rank(id));
+        self.awake.insert(record.rank(id));
+        self.by_age[usize::from(record.is_small())].insert(id);
+        self.records.insert(id, record);
+    }
+
+    pub fn forget(&mut self, id: BodyId) {
+        if let Some(record) = self.records.remove(&id) {
+            self.all.remove(&record.rank(id));
+            self.awake.remove(&record.rank(id));
+            self.by_age[usize::from(record.is_small())].remove(&id);
+        }
+    }
+
+    pub fn set_awake(&mut self, id: BodyId, is_awake: bool) {
+        if let Some(record) = self.records.get_mut(&id) {
+            record.still_for = 0.0;
+            if is_awake {
+                self.awake.insert(record.rank(id))
+            } else {
+                self.awake.remove(&record.rank(id))
+            };
+        }
+    }
+
+    /// Notes how fast an awake piece moves and turns. Returns whether it has now settled.
+    pub fn observe(&mut self, id: BodyId, speed: f32, turning: f32, seconds: f32) -> bool {
+        let Some(record) = self.records.get_mut(&id) else { return false };
+        let is_still = speed + turning * record.length * 0.5 < STILL_SPEED;
+        record.still_for = if is_still { record.still_for + seconds } else { 0.0 };
+        record.still_for >= SETTLING_TIME
+    }
+
+    /// Moves the clock on, and forgets and returns the pieces whose time is up.
+    pub fn advance(&mut self, seconds: f32, limits: &Limits) -> Vec<BodyId> {
+        self.clock += f64::from(seconds);
+        let mut expired = Vec::new();
+        for (ids, lifetime) in self.by_age.iter().zip([limits.island_lifetime, limits.debris_lifetime]) {
+            expired
+                .extend(ids.iter().take_while(|id| {
+                    lifetime > 0.0 && self.clock - self.records[id].born >= lifetime.into()
+                }));
+        }
+        expired.iter().for_each(|&id| self.forget(id));
+        expired
+    }
+
+    /// Forgets and returns the pieces that must go for the caps to hold: the smallest, then the oldest.
+    pub fn over_caps(&mut self, limits: &Limits, mut is_in_view: impl FnMut(BodyId) -> bool) -> Vec<BodyId> {
+        let mut surplus = Vec::new();
+        for only_awake in [true, false] {
+            let (ranks, cap) =
+                if only_awake { (&self.awake, limits.max_awake) } else { (&self.all, limits.max_pieces) };
+            let may_go = |id: &BodyId| self.records[id].length < LARGE_ISLAND || !is_in_view(*id);
+            let going: Vec<_> = ranks
+                .iter()
+                .map(|rank| rank.1)
+                .filter(may_go)
+                .take(ranks.len().saturating_sub(cap))
+                .collect();
+            going.iter().for_each(|&id| self.forget(id));
+            surplus.extend(going);
+        }
+        surplus
+    }
+}

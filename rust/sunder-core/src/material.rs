@@ -1,0 +1,205 @@
+//! What voxels are made of.
+
+use smallvec::SmallVec;
+
+use crate::fracture::Pattern;
+use crate::voxels::{Chunk, Colors, Grid, Mask};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Behavior {
+    #[default]
+    Solid,
+    /// Never falls, and holds what touches it.
+    Anchored,
+    /// A cable: holds nothing up, and needs two supports.
+    Tension,
+    /// Bursts into chips when it loses support or a cut reaches it.
+    Fragile,
+    /// Has no collision and no weight, and neither holds nor falls.
+    Decor,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Material {
+    /// kg/m³.
+    pub density: f32,
+    pub toughness: f32,
+    pub crack_share: f32,
+    /// MPa in tension, shear and bending together.
+    pub strength: f32,
+    pub pattern: Pattern,
+    pub burns: bool,
+    pub unbreakable: bool,
+    pub behavior: Behavior,
+    pub falls_with_voxel_below: bool,
+}
+
+impl Default for Material {
+    fn default() -> Self {
+        Self::CONCRETE
+    }
+}
+
+impl Material {
+    pub const CONCRETE: Self = Self::solid(2400.0, 160.0, 0.3, 4.5, Pattern::Chunks);
+
+    pub const PRESETS: [(&str, Self); 13] = [
+        ("concrete", Self::CONCRETE),
+        ("brick", Self::solid(1900.0, 120.0, 0.25, 3.0, Pattern::Bricks)),
+        ("stone", Self::solid(2600.0, 200.0, 0.35, 5.0, Pattern::Chunks)),
+        ("wood", Self::solid(600.0, 70.0, 0.2, 2.0, Pattern::Splinters).burning()),
+        ("glass", Self::solid(2500.0, 10.0, 0.0, 0.6, Pattern::Shards)),
+        ("metal", Self::solid(7800.0, 500.0, 0.6, 9.0, Pattern::Chunks)),
+        ("plaster", Self::solid(1200.0, 40.0, 0.15, 1.2, Pattern::Chunks)),
+        ("sandbag", Self::solid(1600.0, 250.0, 0.5, 2.5, Pattern::Bricks)),
+        (
+            "bedrock",
+            Self {
+                unbreakable: true,
+                ..Self::solid(2900.0, 1000.0, 1.0, 50.0, Pattern::Chunks).that(Behavior::Anchored)
+            },
+        ),
+        ("soil", Self::solid(1500.0, 30.0, 0.2, 0.3, Pattern::Clusters)),
+        ("rope", Self::solid(500.0, 20.0, 0.0, 20.0, Pattern::None).that(Behavior::Tension).burning()),
+        ("foliage", Self::solid(80.0, 5.0, 0.0, 1.0, Pattern::None).that(Behavior::Fragile).burning()),
+        (
+            "water",
+            Self {
+                unbreakable: true,
+                ..Self::solid(1000.0, 1.0, 0.0, 1.0, Pattern::None).that(Behavior::Decor)
+            },
+        ),
+    ];
+
+    const fn solid(density: f32, toughness: f32, crack_share: f32, strength: f32, pattern: Pattern) -> Self {
+        Self {
+            density,
+            toughness,
+            crack_share,
+            strength,
+            pattern,
+            burns: false,
+            unbreakable: false,
+            behavior: Behavior::Solid,
+            falls_with_voxel_below: false,
+        }
+    }
+
+    const fn burning(self) -> Self {
+        Self { burns: true, ..self }
+    }
+
+    const fn that(self, behavior: Behavior) -> Self {
+        Self { behavior, ..self }
+    }
+
+    pub fn preset(name: &str) -> Option<Self> {
+        Self::PRESETS.iter().find(|(known, _)| *known == name).map(|(_, material)| *material)
+    }
+
+    /// The density that counts toward a body's mass.
+    pub fn weighing(&self) -> f32 {
+        if self.behavior == Behavior::Decor { 0.0 } else { self.density }
+    }
+}
+
+/// A material for each palette index.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Materials {
+    kinds: Vec<Material>,
+    kind_of: [u8; 256],
+}
+
+impl Default for Materials {
+    fn default() -> Self {
+        Self::new(Material::default(), [])
+    }
+}
+
+impl Materials {
+    /// Of two entries for one index, the later wins.
+    pub fn new(default: Material, entries: impl IntoIterator<Item = (u8, Material)>) -> Self {
+        let mut table = Self { kinds: vec![default], kind_of: [0; 256] };
+        let last_entries: std::collections::BTreeMap<_, _> =
+            entries.into_iter().filter(|(index, _)| *index > 0).collect();
+        for (index, material) in last_entries {
+            let kind = table.kinds.iter().position(|known| *known == material).unwrap_or_else(|| {
+                table.kinds.push(material);
+                table.kinds.len() - 1
+            });
+            table.kind_of[usize::from(index)] = kind as u8;
+        }
+        table
+    }
+
+    #[inline]
+    pub fn of(&self, index: u8) -> &Material {
+        &self.kinds[usize::from(self.kind_of[usize::from(index)])]
+    }
+
+    pub fn any(&self, test: impl Fn(&Material) -> bool) -> bool {
+        self.kinds.iter().any(test)
+    }
+
+    /// The one material of a table that has no other.
+    pub fn uniform(&self) -> Option<&Material> {
+        (self.kinds.len() == 1).then(|| &self.kinds[0])
+    }
+
+    /// A chunk's voxels by material, each with a palette index that has it.
+    pub fn split(&self, chunk: &Chunk) -> SmallVec<[(u8, Mask); 1]> {
+        match chunk.colors() {
+            Colors::Many(paint) if self.kinds.len() > 1 => {
+                let (mut masks, mut slots) = (SmallVec::<[(u8, Mask); 1]>::new(), [usize::MAX; 256]);
+                for spot in chunk.mask().spots() {
+                    let index = paint.get(spot);
+                    let slot = &mut slots[usize::from(self.kind_of[usize::from(index)])];
+                    if *slot == usize::MAX {
+                        *slot = masks.len();
+                        masks.push((index, Mask::EMPTY));
+                    }
+                    masks[*slot].1.set(spot);
+                }
+                masks
+            }
+            Colors::Many(_) => [(0, *chunk.mask())].into(),
+            Colors::One(index) => [(*index, *chunk.mask())].into(),
+        }
+    }
+
+    /// The voxels whose material passes a test.
+    pub fn select(&self, grid: &Grid, test: impl Fn(&Material) -> bool) -> Grid {
+        if self.kinds.iter().all(&test) {
+            return grid.clone();
+        }
+        if !self.any(&test) {
+            return Grid::default();
+        }
+        let passing = |chunk: &Chunk| {
+            let masks = self.split(chunk);
+            masks
+                .iter()
+                .filter(|(index, _)| test(self.of(*index)))
+                .fold(Mask::EMPTY, |all, (_, mask)| &all | mask)
+        };
+        grid.chunks().map(|(key, chunk)| (key, chunk.within(&passing(chunk)))).collect()
+    }
+
+    /// How many voxels each material has, by a palette index that has it.
+    pub fn census(&self, grid: &Grid) -> Vec<(u8, u64)> {
+        let mut counts = vec![(0, 0); self.kinds.len()];
+        for (index, mask) in grid.chunks().flat_map(|(_, chunk)| self.split(chunk)) {
+            let entry = &mut counts[usize::from(self.kind_of[usize::from(index)])];
+            *entry = (index, entry.1 + u64::from(mask.count()));
+        }
+        counts.retain(|(_, count)| *count > 0);
+        counts
+    }
+
+    /// The material that most of the voxels have.
+    pub fn commonest(&self, grid: &Grid) -> &Material {
+        self.uniform().unwrap_or_else(|| {
+            self.of(self.census(grid).iter().max_by_key(|(_, count)| count).map_or(0, |most| most.0))
+        })
+    }
+}

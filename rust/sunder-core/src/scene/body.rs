@@ -1,0 +1,334 @@
+use std::sync::Arc;
+
+use glam::{Affine3, Vec3};
+
+use super::Support;
+use super::links::Links;
+use crate::fracture::FragSettings;
+use crate::geometry::{Fit, TileJob, Tiling};
+use crate::mass::{MassProperties, Moments};
+use crate::material::{Behavior, Materials};
+use crate::model::Palette;
+use crate::space::{Aabb, Motion, cell_size};
+use crate::voxels::{CellBox, Grid};
+
+/// Never used twice in a scene, so a late result cannot reach another body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct BodyId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum State {
+    Anchored,
+    Connected,
+    Disconnected,
+}
+
+/// What a body passes on to its pieces.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Traits {
+    pub palette: Arc<Palette>,
+    pub materials: Materials,
+    pub frag: Arc<FragSettings>,
+    pub structural: bool,
+    pub breakable: bool,
+    pub destroyed_below: f32,
+    /// The lineages that the body may touch. `None` allows all.
+    pub attach_only_to: Option<Vec<BodyId>>,
+}
+
+impl Default for Traits {
+    fn default() -> Self {
+        Self {
+            palette: Arc::new(crate::model::default_palette()),
+            materials: Materials::default(),
+            frag: Arc::default(),
+            structural: true,
+            breakable: true,
+            destroyed_below: 0.25,
+            attach_only_to: None,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
+pub struct BodySpec {
+    pub grid: Grid,
+    /// The cell coordinates of the body's own origin.
+    pub pivot: Vec3,
+    /// From cell space to world space.
+    pub pose: Affine3,
+    pub support: Support,
+    /// Zero outside any group.
+    pub group: u64,
+    pub traits: Arc<Traits>,
+}
+
+/// Kept only for bodies that have cables or decor.
+#[derive(Clone, Debug)]
+struct Layers {
+    solid: Grid,
+    cables: Grid,
+    tangible: Grid,
+}
+
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub id: BodyId,
+    /// The authored body that this one came from.
+    pub lineage: BodyId,
+    pub group: u64,
+    pub traits: Arc<Traits>,
+    pub support: Support,
+    pub pivot: Vec3,
+    pub pose: Affine3,
+    pub motion: Motion,
+    pub tiling: Tiling,
+    /// Moves as a rigid body, alone or in a whole.
+    pub is_free: bool,
+    /// In a whole, the member that moves all the others.
+    pub carrier: Option<BodyId>,
+    /// The other members of the whole that this body carries.
+    pub riders: Vec<BodyId>,
+    pub is_destroyed: bool,
+    grid: Grid,
+    layers: Option<Box<Layers>>,
+    bounds: CellBox,
+    moments: Moments,
+    full_count: u64,
+    /// The cells in which a voxel is an anchor. Cuts leave it alone, so a refilled cell holds again.
+    anchor_zone: Grid,
+    anchor_count: u64,
+    /// Where the lowest layer was, if that is what holds the body. Voxels added there hold it too.
+    pub(super) anchor_layer: Option<CellBox>,
+    /// Voxels that were drawn with no face to stand on, and hang on by edges and corners.
+    pub(super) hanging: Grid,
+    pub(super) links: Links,
+    /// The pose at which the links were found.
+    pub(super) linked_pose: Affine3,
+}
+
+/// Up to this many chunks an authored body is one tile, and up to eight times as many a piece is.
+const SINGLE_TILE_CHUNKS: usize = 8;
+/// Larger bodies keep their old bounds after a cut, as finding new ones would cost more than the hit.
+const TIGHT_BOUNDS_CHUNKS: usize = 64;
+
+impl Body {
+    pub(super) fn new(id: BodyId, spec: BodySpec) -> Self {
+        let mut body = Self {
+            id,
+            lineage: id,
+            group: spec.group,
+            traits: spec.traits,
+            support: spec.support,
+            pivot: spec.pivot,
+            pose: spec.pose,
+            motion: Motion::default(),
+            tiling: if spec.grid.chunk_count() <= SINGLE_TILE_CHUNKS { Tiling::Whole } else { Tiling::Cubes },
+            is_free: spec.support == Support::None,
+            carrier: None,
+            riders: Vec::new(),
+            is_destroyed: false,
+            layers: None,
+            bounds: spec.grid.bounds(),
+            moments: Moments::ZERO,
+            full_count: spec.grid.count(),
+            grid: spec.grid,
+            anchor_zone: Grid::default(),
+            anchor_count: 0,
+            anchor_layer: None,
+            hanging: Grid::default(),
+            links: Links::default(),
+            linked_pose: spec.pose,
+        };
+        body.apply_materials();
+        body
+    }
+
+    /// A free piece made of voxels that have left this body. Its origin is its center of mass.
+    pub(super) fn piece(&self, id: BodyId, grid: Grid) -> Self {
+        let Self { pivot, pose, group, .. } = *self;
+        let spec = BodySpec { grid, pivot, pose, group, support: Support::None, traits: self.traits.clone() };
+        let mut piece = Self { lineage: self.lineage, motion: self.motion, ..Self::new(id, spec) };
+        piece.pivot =
+            if piece.moments.weight() > 0.0 { piece.moments.center() } else { piece.bounds.center() };
+        if piece.grid.chunk_count() <= 8 * SINGLE_TILE_CHUNKS {
+            piece.tiling = Tiling::Whole;
+        }
+        piece
+    }
+
+    pub(super) fn apply_materials(&mut self) {
+        let materials = &self.traits.materials;
+        self.moments = Moments::of(&self.grid, materials);
+        self.layers = materials
+            .any(|material| matches!(material.behavior, Behavior::Tension | Behavior::Decor))
+            .then(|| {
+                Box::new(Layers {
+                    solid: Grid::default(),
+                    cables: Grid::default(),
+                    tangible: Grid::default(),
+                })
+            });
+        self.add_to_layers(&self.grid.clone());
+    }
+
+    fn add_to_layers(&mut self, voxels: &Grid) {
+        let (Some(layers), materials) = (&mut self.layers, &self.traits.materials) else { return };
+        let tangible = materials.select(voxels, |material| material.behavior != Behavior::Decor);
+        layers
+            .solid
+            .paint_all(&materials.select(&tangible, |material| material.behavior != Behavior::Tension));
+        layers
+            .cables
+            .paint_all(&materials.select(&tangible, |material| material.behavior == Behavior::Tension));
+        layers.tangible.paint_all(&tangible);
+    }
+
+    /// Takes out the voxels in `cells`, and returns them. Links are the caller's to mend.
+    pub(super) fn take(&mut self, cells: &Grid) -> Grid {
+        self.anchor_count -= self.anchors_among(&self.solid().among(cells));
+        let taken = self.grid.take_all(cells);
+        self.hanging.take_all(cells);
+        if let Some(layers) = &mut self.layers {
+            for layer in [&mut layers.solid, &mut layers.cables, &mut layers.tangible] {
+                layer.take_all(cells);
+            }
+        }
+        let is_weightless = self.tangible().is_empty();
+        self.moments = if is_weightless {
+            Moments::ZERO
+        } else {
+            self.moments - Moments::of(&taken, &self.traits.materials)
+        };
+        if self.grid.chunk_count() <= TIGHT_BOUNDS_CHUNKS {
+            self.bounds = self.grid.bounds();
+        }
+        taken
+    }
+
+    /// Adds voxels in cells that are empty.
+    pub(super) fn put(&mut self, voxels: &Grid) {
+        self.grid.paint_all(voxels);
+        self.add_to_layers(voxels);
+        self.moments = self.moments + Moments::of(voxels, &self.traits.materials);
+        self.bounds = self.bounds.union(voxels.bounds());
+        self.full_count = self.full_count.max(self.grid.count());
+        self.anchor_count += self.anchors_among(&self.solid().among(voxels));
+        if self.grid.chunk_count() > 8 * SINGLE_TILE_CHUNKS {
+            self.tiling = Tiling::Cubes;
+        }
+    }
+
+    pub(super) fn anchors_among(&self, cells: &Grid) -> u64 {
+        cells
+            .chunks()
+            .map(|(key, chunk)| u64::from((chunk.mask() & self.anchor_zone.mask(key)).count()))
+            .sum()
+    }
+
+    pub(super) fn set_anchor_zone(&mut self, zone: Grid) {
+        self.anchor_zone = zone;
+        self.anchor_count = self.anchors_among(self.solid());
+    }
+
+    /// Makes anchors of cells that have none.
+    pub(super) fn add_anchors(&mut self, cells: &Grid) {
+        let solid = self.solid().among(cells);
+        self.anchor_count += solid.count() - self.anchors_among(&solid);
+        cells.chunks().for_each(|(key, chunk)| self.anchor_zone.mark(key, chunk.mask()));
+    }
+
+    pub fn anchor_zone(&self) -> &Grid {
+        &self.anchor_zone
+    }
+
+    pub(super) fn anchor_count(&self) -> u64 {
+        self.anchor_count
+    }
+
+    /// All voxels.
+    #[inline]
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The voxels that hold and are held: all but cables and decor.
+    #[inline]
+    pub fn solid(&self) -> &Grid {
+        self.layers.as_ref().map_or(&self.grid, |layers| &layers.solid)
+    }
+
+    /// The voxels that collide: all but decor.
+    pub fn tangible(&self) -> &Grid {
+        self.layers.as_ref().map_or(&self.grid, |layers| &layers.tangible)
+    }
+
+    pub(super) fn cables(&self) -> Option<&Grid> {
+        self.layers.as_ref().map(|layers| &layers.cables).filter(|cables| !cables.is_empty())
+    }
+
+    pub(super) fn is_all_solid(&self) -> bool {
+        self.solid().count() == self.grid.count()
+    }
+
+    /// Holds every voxel, and may hold more.
+    pub fn bounds(&self) -> CellBox {
+        self.bounds
+    }
+
+    pub fn world_bounds(&self) -> Aabb {
+        self.bounds_of(self.bounds)
+    }
+
+    /// Cells of this body, in world space.
+    pub fn bounds_of(&self, cells: CellBox) -> Aabb {
+        Aabb::from(cells).transformed(&self.pose)
+    }
+
+    pub fn cell_size(&self) -> Vec3 {
+        cell_size(&self.pose)
+    }
+
+    /// The longest side of some cells, in meters.
+    pub fn length_of(&self, cells: CellBox) -> f32 {
+        (cells.size().as_vec3() * self.cell_size()).max_element()
+    }
+
+    pub fn moments(&self) -> &Moments {
+        &self.moments
+    }
+
+    pub fn mass_properties(&self) -> MassProperties {
+        self.moments.properties(&self.pose)
+    }
+
+    pub fn is_piece(&self) -> bool {
+        self.lineage != self.id
+    }
+
+    pub fn state(&self) -> State {
+        if self.is_free || self.grid.is_empty() {
+            State::Disconnected
+        } else if self.anchor_count > 0 {
+            State::Anchored
+        } else {
+            State::Connected
+        }
+    }
+
+    /// The share of its voxels that the body still has.
+    pub fn health(&self) -> f32 {
+        if self.full_count == 0 { 1.0 } else { (self.grid.count() as f64 / self.full_count as f64) as f32 }
+    }
+
+    pub fn tile_job(&self, fit: Fit) -> TileJob {
+        let palette = self.traits.palette.clone();
+        TileJob {
+            shown: self.grid.clone(),
+            solid: self.tangible().clone(),
+            palette,
+            tiling: self.tiling,
+            fit,
+        }
+    }
+}

@@ -1,0 +1,69 @@
+//! What the scene tells of its work.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::BodyId;
+use crate::space::Aabb;
+use crate::voxels::Key;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Birth {
+    pub id: BodyId,
+    pub source: BodyId,
+    /// A fragment may appear a few frames after its hole. An island must appear with it.
+    pub is_fragment: bool,
+}
+
+/// A change of velocity.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Kick {
+    pub linear: Vec3,
+    pub angular: Vec3,
+}
+
+/// What an engine has yet to show.
+#[derive(Debug, Default)]
+pub struct Changes {
+    /// Each changed body with its changed tiles, in no order and with repeats. It has none when
+    /// only its state or its whole has changed.
+    pub tiles: BTreeMap<BodyId, Vec<Key>>,
+    /// Sources come before their pieces.
+    pub births: Vec<Birth>,
+    pub kicks: BTreeMap<BodyId, Kick>,
+    /// Where something that may have carried other things has gone or come loose.
+    pub vacated: Vec<Aabb>,
+    pub destroyed: Vec<BodyId>,
+}
+
+impl Changes {
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty() && self.kicks.is_empty() && self.vacated.is_empty() && self.destroyed.is_empty()
+    }
+
+    pub(super) fn touch(&mut self, id: BodyId) -> &mut Vec<Key> {
+        self.tiles.entry(id).or_default()
+    }
+
+    pub(super) fn kick(&mut self, id: BodyId, kick: Kick) {
+        let sum = self.kicks.entry(id).or_default();
+        *sum = Kick { linear: sum.linear + kick.linear, angular: sum.angular + kick.angular };
+    }
+}
+
+/// The outcome of one hit, break or collapse.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Report {
+    /// The bodies that lost voxels to the cut.
+    pub damaged: Vec<BodyId>,
+    pub removed_voxels: u64,
+    pub dust_voxels: u64,
+    /// For each damaged body and material: a palette index that has it, and the voxels removed.
+    pub removed_by_material: Vec<(BodyId, u8, u64)>,
+    pub fragments: Vec<BodyId>,
+    /// New pieces that lost their support, or their connection.
+    pub islands: Vec<BodyId>,
+    /// Bodies that came loose themselves.
+    pub released: Vec<BodyId>,
+}

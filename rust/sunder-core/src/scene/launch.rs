@@ -1,0 +1,135 @@
+//! The velocities that a hit gives.
+
+use std::collections::BTreeSet;
+
+use fastrand::Rng;
+use glam::{IVec3, Mat3, Vec3};
+
+use super::{Body, BodyId, Hit, Kick, Report, Scene};
+use crate::chips::Burst;
+use crate::cut::Cut;
+use crate::fracture::FragSettings;
+use crate::mass::MassProperties;
+use crate::space::{orientation, random_direction};
+use crate::voxels::CellBox;
+
+/// An impulse that is meant for crates would turn crumbs into bullets.
+const FASTEST_PUSH: f32 = 40.0;
+
+/// How things leave a break.
+pub(super) struct Launch<'a> {
+    center: Vec3,
+    direction: Vec3,
+    /// Directions in which the hole is open. Without them, fragments would fly into its walls.
+    openings: Vec<Vec3>,
+    settings: &'a FragSettings,
+}
+
+impl<'a> Launch<'a> {
+    pub fn from_point(center: Vec3, settings: &'a FragSettings) -> Self {
+        Self { center, direction: Vec3::ZERO, openings: Vec::new(), settings }
+    }
+
+    pub fn out_of(body: &Body, hit: &Hit, cut: &Cut, settings: &'a FragSettings) -> Self {
+        let past_rim = hit.shape.reach() / body.cell_size() + 1.0;
+        let all = CellBox::new(IVec3::NEG_ONE, IVec3::splat(2))
+            .cells()
+            .filter_map(|toward| toward.as_vec3().try_normalize());
+        let is_open =
+            |toward: &Vec3| body.solid().get((cut.center + toward * past_rim).floor().as_ivec3()) == 0;
+        let openings = all
+            .filter(is_open)
+            .map(|toward| body.pose.transform_vector3(toward / body.cell_size()))
+            .collect();
+        Self { center: hit.transform.translation, direction: hit.direction, openings, settings }
+    }
+
+    pub fn kick(&self, position: Vec3, random: &mut Rng) -> Kick {
+        let outward = (position - self.center).normalize_or(Vec3::Y)
+            + random_direction(random) * 0.5
+            + self.direction * 2.0;
+        let opening = self.openings.iter().max_by(|a, b| a.dot(outward).total_cmp(&b.dot(outward)));
+        let way_out = self.openings.iter().sum::<Vec3>() / 6.0;
+        let heading =
+            opening.map_or(outward, |opening| opening + way_out + outward.normalize_or_zero() * 0.3);
+        let FragSettings { min_speed, max_speed, spin, .. } = *self.settings;
+        Kick {
+            linear: heading.normalize_or(Vec3::Y)
+                * (min_speed.min(max_speed) + (max_speed - min_speed).max(0.0) * random.f32()),
+            angular: random_direction(random) * spin * (0.3 + 0.7 * random.f32()),
+        }
+    }
+
+    pub fn burst(&self) -> Burst {
+        let drift = (self.openings.iter().sum::<Vec3>() / 6.0).clamp_length_max(1.0) + self.direction * 0.5;
+        Burst {
+            center: self.center,
+            drift,
+            speed: self.settings.max_speed,
+            amount: self.settings.chip_amount,
+        }
+    }
+}
+
+impl Hit {
+    /// The impulse on a body of some mass, which the hit reaches at `point`.
+    pub fn impulse_on(&self, point: Vec3, mass: f32) -> Vec3 {
+        let outward = || (point - self.transform.translation).normalize_or(Vec3::Y);
+        self.direction.try_normalize().unwrap_or_else(outward)
+            * self.impulse.clamp(-FASTEST_PUSH * mass, FASTEST_PUSH * mass)
+    }
+}
+
+/// As an engine has it: with the moments about the body's own axes, and no products of inertia.
+fn simulated(body: &Body) -> MassProperties {
+    let (properties, axes) = (body.mass_properties(), orientation(&body.pose));
+    MassProperties {
+        inertia: axes * Mat3::from_diagonal(properties.inertia_along(axes)) * axes.transpose(),
+        ..properties
+    }
+}
+
+impl Scene {
+    pub(super) fn push(&mut self, hit: &Hit, targets: &[BodyId], report: &Report) {
+        if hit.impulse == 0.0 {
+            return;
+        }
+        let reach = hit.shape.bounds(&hit.transform);
+        let is_reached = |&id: &BodyId| {
+            let body = self.at(id);
+            body.is_free && body.world_bounds().overlaps(&reach.grown(body.cell_size().max_element()))
+        };
+        let reached = [targets, &report.fragments, &report.islands].concat().into_iter().filter(is_reached);
+        for id in reached.map(|id| self.at(id).carrier.unwrap_or(id)).collect::<BTreeSet<_>>() {
+            let MassProperties { mass, center, .. } = self.whole_mass(id);
+            if mass > 0.0 {
+                self.changes
+                    .kick(id, Kick { linear: hit.impulse_on(center, mass) / mass, ..Kick::default() });
+            }
+        }
+    }
+
+    /// Kicks the parts of a body, corrected so that together they keep its momentum and spin.
+    pub(super) fn kick_conserving(&mut self, was: &Body, mut kicks: Vec<(BodyId, Kick)>) {
+        kicks.retain(|(id, _)| self.at(*id).moments().weight() > 0.0);
+        if kicks.is_empty() {
+            return;
+        }
+        let parts: Vec<_> = kicks.iter().map(|(id, _)| simulated(self.at(*id))).collect();
+        let all = MassProperties::joined(parts.iter().copied());
+        let (mut momentum, mut spin) = (Vec3::ZERO, Vec3::ZERO);
+        if (all.mass / simulated(was).mass - 1.0).abs() < 1e-4 {
+            spin = (all.inertia - simulated(was).inertia) * was.motion.angular;
+        }
+        for (part, (_, kick)) in parts.iter().zip(&kicks) {
+            momentum += kick.linear * part.mass;
+            spin += part.inertia * kick.angular + (part.center - all.center).cross(kick.linear * part.mass);
+        }
+        let (drift, turn) =
+            (momentum / all.mass, (all.inertia.as_dmat3().inverse() * spin.as_dvec3()).as_vec3());
+        for (part, (id, kick)) in parts.iter().zip(kicks) {
+            let linear = kick.linear - drift - turn.cross(part.center - all.center);
+            self.changes.kick(id, Kick { linear, angular: kick.angular - turn });
+        }
+    }
+}

@@ -1,0 +1,237 @@
+//! All bodies of one world, and the rules by which they break and fall.
+//!
+//! A hit goes through `hit` (targets and cuts), `carve`, `search` (what lost its support),
+//! `collapse` and `pieces`. What an engine must then show is collected in `Changes`.
+
+mod anchors;
+mod body;
+mod breaking;
+mod broad_phase;
+mod cables;
+mod carve;
+mod changes;
+mod collapse;
+mod contact;
+mod graph;
+mod hanging;
+mod hit;
+mod launch;
+mod links;
+mod pieces;
+mod query;
+mod rigs;
+mod search;
+mod settle;
+mod validate;
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use glam::Affine3;
+
+pub use anchors::{Support, cells_touching_box, cells_touching_probe};
+pub use body::{Body, BodyId, BodySpec, State, Traits};
+pub use breaking::{Refusal, Sliced};
+pub use changes::{Birth, Changes, Kick, Report};
+pub use hit::{Hit, MAX_RADIUS};
+pub use query::{Preview, SceneHit};
+pub use rigs::{Attachment, Hinge, Rule};
+pub use settle::Ground;
+
+use crate::Map;
+use crate::chips::Chips;
+use crate::space::Motion;
+use crate::workers::Workers;
+use broad_phase::BroadPhase;
+use search::Doubt;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    pub collapse_enabled: bool,
+    pub diagonal_connections: bool,
+    /// The widest gap, in meters, across which two bodies touch.
+    pub connection_leniency: f32,
+    /// The most new pieces of one hit, unless they are large islands.
+    pub small_pieces_per_hit: usize,
+    /// The most new pieces of one hit, of any size.
+    pub pieces_per_hit: usize,
+    /// Scales how many fragments and chips a hit makes.
+    pub detail: f32,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            collapse_enabled: true,
+            diagonal_connections: false,
+            connection_leniency: 0.01,
+            small_pieces_per_hit: 400,
+            pieces_per_hit: 2500,
+            detail: 1.0,
+        }
+    }
+}
+
+/// Voxels are conserved: `entered` equals the sum of the other three.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Ledger {
+    pub entered: u64,
+    pub in_bodies: u64,
+    pub dust: u64,
+    pub retired: u64,
+}
+
+pub struct Scene {
+    pub settings: Settings,
+    pub workers: Arc<Workers>,
+    pub chips: Chips,
+    bodies: Map<BodyId, Arc<Body>>,
+    broad_phase: BroadPhase,
+    last_id: u64,
+    random: fastrand::Rng,
+    ledger: Ledger,
+    changes: Changes,
+    /// Bodies whose anchors and contacts have not been looked for since they entered.
+    unsettled: BTreeSet<BodyId>,
+    /// Bodies whose anchors and contacts are found again when more of the scene is known.
+    provisional: BTreeSet<BodyId>,
+    /// Standing bodies that have left the place where their contacts were found.
+    displaced: BTreeSet<BodyId>,
+    /// Places where support may have been lost.
+    doubts: Vec<Doubt>,
+    /// Cable voxels whose run may have lost a support.
+    slack_cables: Vec<(BodyId, glam::IVec3)>,
+    rules: std::collections::BTreeMap<BodyId, Rule>,
+    /// Groups in which attachments have changed since their rules were checked.
+    shaken_groups: BTreeSet<u64>,
+    unasked_rules: BTreeSet<BodyId>,
+}
+
+impl Scene {
+    pub fn new(workers: Arc<Workers>) -> Self {
+        Self {
+            settings: Settings::default(),
+            workers,
+            chips: Chips::default(),
+            bodies: Map::default(),
+            broad_phase: BroadPhase::default(),
+            last_id: 0,
+            random: fastrand::Rng::with_seed(0),
+            ledger: Ledger::default(),
+            changes: Changes::default(),
+            unsettled: BTreeSet::new(),
+            provisional: BTreeSet::new(),
+            displaced: BTreeSet::new(),
+            doubts: Vec::new(),
+            slack_cables: Vec::new(),
+            rules: Default::default(),
+            shaken_groups: BTreeSet::new(),
+            unasked_rules: BTreeSet::new(),
+        }
+    }
+
+    /// Starts the series of seeds that hits without their own get.
+    pub fn reseed(&mut self, seed: u64) {
+        self.random.seed(seed);
+    }
+
+    pub fn ledger(&self) -> Ledger {
+        self.ledger
+    }
+
+    #[inline]
+    pub fn body(&self, id: BodyId) -> Option<&Body> {
+        self.bodies.get(&id).map(|body| &**body)
+    }
+
+    /// In the order in which they entered.
+    pub fn body_ids(&self) -> Vec<BodyId> {
+        let mut ids: Vec<_> = self.bodies.keys().copied().collect();
+        ids.sort_unstable();
+        ids
+    }
+
+    /// For ids that the scene itself has kept up to date.
+    #[inline]
+    fn at(&self, id: BodyId) -> &Body {
+        &self.bodies[&id]
+    }
+
+    fn at_mut(&mut self, id: BodyId) -> &mut Body {
+        Arc::make_mut(self.bodies.get_mut(&id).expect("the scene keeps no id of a removed body"))
+    }
+
+    /// A number that no body or group of this scene has had.
+    pub fn next_id(&mut self) -> u64 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    fn insert(&mut self, body: Body) -> BodyId {
+        let id = body.id;
+        self.broad_phase.put(id, body.world_bounds());
+        self.bodies.insert(id, Arc::new(body));
+        id
+    }
+
+    /// The body has no anchors or contacts until the next `settle`.
+    pub fn add(&mut self, spec: BodySpec) -> BodyId {
+        self.ledger.entered += spec.grid.count();
+        self.ledger.in_bodies += spec.grid.count();
+        let id = BodyId(self.next_id());
+        self.insert(Body::new(id, spec));
+        self.unsettled.insert(id);
+        self.provisional.insert(id);
+        id
+    }
+
+    /// What the body held falls at the next `settle`.
+    pub fn remove(&mut self, id: BodyId) -> Option<Arc<Body>> {
+        let (count, bounds) = self.body(id).map(|body| (body.grid().count(), body.world_bounds()))?;
+        self.detach(id);
+        self.ledger.in_bodies -= count;
+        self.ledger.retired += count;
+        self.broad_phase.remove(id);
+        for set in [&mut self.unsettled, &mut self.provisional, &mut self.displaced, &mut self.unasked_rules]
+        {
+            set.remove(&id);
+        }
+        self.rules.remove(&id);
+        self.changes.tiles.remove(&id);
+        self.changes.vacated.extend((count > 0).then_some(bounds));
+        self.bodies.remove(&id)
+    }
+
+    /// Tells where a body is. A standing body that moves away from its neighbors loses them at the
+    /// next `settle`; the members of a group stay attached however they move.
+    pub fn set_pose(&mut self, id: BodyId, pose: Affine3) {
+        if self.body(id).is_none_or(|body| body.pose == pose) {
+            return;
+        }
+        let is_provisional = self.provisional.contains(&id);
+        let body = self.at_mut(id);
+        body.pose = pose;
+        let (bounds, is_displaced) = (body.world_bounds(), !body.is_free && body.group == 0);
+        self.broad_phase.put(id, bounds);
+        if is_provisional {
+            self.unsettled.insert(id);
+        } else if is_displaced {
+            self.displaced.insert(id);
+        }
+    }
+
+    pub fn set_motion(&mut self, id: BodyId, motion: Motion) {
+        if self.body(id).is_some_and(|body| body.motion != motion) {
+            self.at_mut(id).motion = motion;
+        }
+    }
+
+    /// Everything that an engine has yet to show.
+    pub fn take_changes(&mut self) -> Changes {
+        std::mem::take(&mut self.changes)
+    }
+
+    pub fn changes(&self) -> &Changes {
+        &self.changes
+    }
+}

@@ -1,0 +1,71 @@
+//! Questions that change nothing.
+
+use glam::{IVec3, Vec3};
+
+use super::{Body, BodyId, Hit, Report, Scene};
+use crate::space::Aabb;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SceneHit {
+    pub body: BodyId,
+    pub position: Vec3,
+    /// Against the ray when it starts inside a voxel.
+    pub normal: Vec3,
+    pub cell: IVec3,
+    pub index: u8,
+    pub fraction: f32,
+}
+
+/// What a hit would do: its report, and the scene that the report speaks of.
+pub struct Preview {
+    pub report: Report,
+    pub after: Scene,
+}
+
+impl Body {
+    /// The first voxel between two points in world space, decor aside.
+    pub fn raycast(&self, from: Vec3, to: Vec3) -> Option<SceneHit> {
+        let to_cells = self.pose.matrix3.inverse();
+        let [start, end] = [from, to].map(|point| to_cells * (point - self.pose.translation));
+        let hit = self.tangible().raycast(self.bounds(), start, end)?;
+        let normal =
+            (to_cells.transpose() * hit.normal.as_vec3()).normalize_or((from - to).normalize_or_zero());
+        let position = from.lerp(to, hit.fraction);
+        Some(SceneHit {
+            body: self.id,
+            position,
+            normal,
+            cell: hit.cell,
+            index: hit.index,
+            fraction: hit.fraction,
+        })
+    }
+}
+
+impl Scene {
+    /// The bodies whose bounds reach into `bounds`, sorted by id.
+    pub fn overlapping(&self, bounds: Aabb) -> Vec<BodyId> {
+        self.broad_phase.overlapping(bounds)
+    }
+
+    /// The first voxel of the bodies that `admits` lets in. It is asked only about those on the ray.
+    pub fn raycast(&self, from: Vec3, to: Vec3, mut admits: impl FnMut(BodyId) -> bool) -> Option<SceneHit> {
+        let ids = self.overlapping(Aabb { min: from.min(to), max: from.max(to) });
+        let mut hits: Vec<_> = ids.into_iter().filter_map(|id| self.at(id).raycast(from, to)).collect();
+        hits.sort_by(|a, b| a.fraction.total_cmp(&b.fraction));
+        hits.into_iter().find(|hit| admits(hit.body))
+    }
+
+    pub fn preview(&self, hit: &Hit, targets: &[BodyId]) -> Preview {
+        let mut after = Scene {
+            settings: self.settings.clone(),
+            bodies: self.bodies.clone(),
+            last_id: self.last_id,
+            random: self.random.clone(),
+            ledger: self.ledger,
+            rules: self.rules.clone(),
+            ..Scene::new(self.workers.clone())
+        };
+        Preview { report: after.hit(hit, targets), after }
+    }
+}

@@ -1,0 +1,130 @@
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
+
+use fastrand::Rng;
+use glam::{Affine3, IVec3, Quat, Vec3};
+use sunder_core::cut::Shape;
+use sunder_core::scene::{Body, BodyId, BodySpec, Hit, Report, Scene, Settings, Support, Traits};
+use sunder_core::space::random_direction;
+use sunder_core::voxels::{CellBox, Grid, Side};
+use sunder_core::workers::Workers;
+
+pub type Cells = BTreeSet<[i32; 3]>;
+
+pub const VOXEL: f32 = 0.1;
+
+pub fn empty_scene() -> Scene {
+    Scene::new(Workers::new(0))
+}
+
+pub fn no_ground(_: &Body, _: &Settings) -> Grid {
+    Grid::default()
+}
+
+pub fn settle(scene: &mut Scene) -> Report {
+    let report = scene.settle(true, &mut no_ground);
+    scene.validate().unwrap();
+    report
+}
+
+/// Boxes as their first cell, size and palette index.
+pub fn grid_of(boxes: &[([i32; 3], [i32; 3], u8)]) -> Grid {
+    let mut grid = Grid::default();
+    for &(first, size, index) in boxes {
+        grid.fill(CellBox::new(first.into(), IVec3::from(first) + IVec3::from(size)), index);
+    }
+    grid
+}
+
+pub fn block(size: [i32; 3]) -> Grid {
+    grid_of(&[([0; 3], size, 1)])
+}
+
+pub fn spec(grid: Grid, position: [f32; 3], support: Support) -> BodySpec {
+    let pose = Affine3::from_translation(position.into()) * Affine3::from_scale(Vec3::splat(VOXEL));
+    BodySpec { grid, pose, support, ..BodySpec::default() }
+}
+
+pub fn with_traits(spec: BodySpec, traits: Traits) -> BodySpec {
+    BodySpec { traits: Arc::new(traits), ..spec }
+}
+
+pub fn strike(scene: &mut Scene, hit: &Hit) -> Report {
+    let report = scene.hit(hit, &scene.bodies_in(hit));
+    scene.validate().unwrap();
+    report
+}
+
+pub fn blast(scene: &mut Scene, center: [f32; 3], radius: f32) -> Report {
+    strike(scene, &Hit::sphere(center.into(), radius))
+}
+
+pub fn is_free(scene: &Scene, id: BodyId) -> bool {
+    scene.body(id).unwrap().is_free
+}
+
+pub fn voxels(scene: &Scene, id: BodyId) -> u64 {
+    scene.body(id).unwrap().grid().count()
+}
+
+/// Beams at random in a cube of 40 cells. They need not touch.
+pub fn random_frame(random: &mut Rng) -> Grid {
+    let beams = (0..random.usize(8..40)).map(|_| {
+        let mut size = [(); 3].map(|()| random.i32(1..5));
+        size[random.usize(..3)] = random.i32(8..36);
+        (size.map(|side| random.i32(0..=40 - side)), size, random.u8(1..4))
+    });
+    grid_of(&beams.collect::<Vec<_>>())
+}
+
+pub fn random_hit(random: &mut Rng, within: f32) -> Hit {
+    let mut length = || 0.1 + random.f32() * 0.6;
+    let shapes = [
+        Shape::sphere(length()),
+        Shape::capsule(length() * 0.5, length() * 3.0),
+        Shape::cuboid(Vec3::new(3.0, length() * 0.5, length() * 2.0)),
+    ];
+    let rotation = Quat::from_axis_angle(random_direction(random), random.f32() * 6.0);
+    let center = Vec3::new(random.f32(), random.f32(), random.f32()) * within;
+    Hit {
+        shape: shapes[random.usize(..3)],
+        transform: Affine3::from_rotation_translation(rotation, center),
+        ..Hit::sphere(center, 0.0)
+    }
+}
+
+pub fn cells_of(grid: &Grid) -> Cells {
+    grid.voxels().map(|(cell, _)| cell.to_array()).collect()
+}
+
+/// Connected sets by a flood fill of single cells, sorted.
+pub fn flood_fill(cells: &Cells, diagonals: bool) -> Vec<Cells> {
+    let steps: Vec<_> = match diagonals {
+        true => CellBox::new(IVec3::NEG_ONE, IVec3::splat(2)).cells().collect(),
+        false => Side::ALL.map(Side::normal).into(),
+    };
+    let (mut rest, mut sets) = (cells.clone(), Vec::new());
+    while let Some(first) = rest.pop_first() {
+        let (mut set, mut waiting) = (Cells::new(), vec![first]);
+        while let Some(cell) = waiting.pop() {
+            set.insert(cell);
+            waiting.extend(
+                steps
+                    .iter()
+                    .map(|step| (IVec3::from(cell) + step).to_array())
+                    .filter(|next| rest.remove(next)),
+            );
+        }
+        sets.push(set);
+    }
+    sets
+}
+
+/// Every body's voxels and whether it is free.
+pub fn snapshot(scene: &Scene) -> BTreeMap<BodyId, (bool, Grid)> {
+    scene
+        .body_ids()
+        .into_iter()
+        .map(|id| (id, (is_free(scene, id), scene.body(id).unwrap().grid().clone())))
+        .collect()
+}
