@@ -1,1 +1,19 @@
-fn main() {}
+//! Times the core beside its peers. `cargo xtask bench` turns the output into tables.
+
+mod boxes;
+mod components;
+mod memory;
+mod meshing;
+mod models;
+mod report;
+
+fn main() {
+    let filter = std::env::args().nth(1).unwrap_or_default();
+    let benches: [(&str, fn()); _] = [
+        ("meshing", meshing::run),
+        ("components", components::run),
+        ("boxes", boxes::run),
+        ("memory", memory::run),
+    ];
+    benches.iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, run)| run());
+}
