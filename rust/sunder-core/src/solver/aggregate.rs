@@ -9,7 +9,7 @@ use super::network::{GROUND_NODE, Network};
 use super::partition::DisjointSets;
 
 /// A link weaker than this share of the best on both its sides is a neck, and must stay free to bend.
-const NECK_SHARE: f32 = 0.2;
+const NECK_SHARE: f32 = 0.4;
 /// In cells. Nearer than a partly filled block comes to a full one.
 const NEAR_DISTANCE: f32 = 0.2;
 /// Finer cells than this are lost in the rounding of positions.
@@ -35,12 +35,10 @@ impl Layout {
             let distances = neighbors.map(|(lower, _)| (centers[node] - centers[lower]).abs().max_element());
             spacings.extend(distances.filter(|distance| distance.is_normal()));
         }
-        let middle = spacings.len() / 2;
-        let spacing = if spacings.is_empty() {
-            1.0
-        } else {
-            *spacings.select_nth_unstable_by(middle, f32::total_cmp).1
-        };
+        // Partly filled blocks lie nearer together, so the median would be too short.
+        let place = spacings.len() * 3 / 4;
+        let spacing =
+            if spacings.is_empty() { 1.0 } else { *spacings.select_nth_unstable_by(place, f32::total_cmp).1 };
         let corner = centers[1..].iter().fold(Vec3::INFINITY, |corner, &center| corner.min(center));
         for center in &mut centers {
             *center = (*center - corner) * (0.5 / spacing) + 0.25;

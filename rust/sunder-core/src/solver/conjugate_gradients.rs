@@ -7,7 +7,7 @@ use super::algebra::{Vec6, add_scaled, dot};
 use super::convergence::Convergence;
 use super::multigrid::Multigrid;
 
-/// Ends a solve that nothing else would. Hard graphs take about a hundred.
+/// Ends a solve that nothing else would. Hard graphs take up to a hundred.
 const MOST_ITERATIONS: u32 = 1000;
 /// A solve this slow factors a finer level, and again each time the count doubles.
 const SLOW_ITERATIONS: u32 = 24;

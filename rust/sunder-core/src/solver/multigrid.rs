@@ -10,16 +10,18 @@ use super::factor::Factor;
 use super::network::{GROUND_NODE, Network};
 use super::ordering::minimum_degree;
 
-/// Rigid aggregates are about twice as stiff as what they stand for, so their motion is scaled up.
-const OVERCORRECTION: f64 = 1.5;
+/// Rigid aggregates are stiffer than what they stand for, so their motion is scaled up.
+const OVERCORRECTION: f64 = 1.3;
 /// The 6 x 6 products, for each link, that cost as much as iterating would.
 const WHOLE_FACTOR_BUDGET: usize = 20;
 /// The same for factoring a coarse level: a small part of a solve.
 const COARSE_FACTOR_BUDGET: usize = 2;
 /// Any network may take this many products, a few microseconds.
 const LEAST_FACTOR_BUDGET: usize = 200;
-/// A level is cycled twice if its links, times its visits, stay within this share of the level above.
-const WORK_SHARE: f64 = 0.8;
+/// The first coarse level is cycled twice if that visits at most this share of the fine links.
+const FIRST_WORK_SHARE: f64 = 1.1;
+/// Each further level is allowed this share of the one above, which bounds the cost of a cycle.
+const WORK_DECAY: f64 = 0.8;
 
 pub struct Multigrid {
     /// From fine to coarse. There is one more than there are `levels`.
@@ -50,7 +52,7 @@ impl Multigrid {
         let fine_links = fine.link_count();
         let mut layout = Layout::new(&fine, centers);
         let (mut networks, mut levels) = (vec![fine], Vec::new());
-        let (mut visits, mut allowed_work) = (1.0, fine_links as f64);
+        let (mut visits, mut allowed_work) = (1.0, FIRST_WORK_SHARE * fine_links as f64);
         loop {
             let network = &networks[levels.len()];
             let per_link = if levels.is_empty() { WHOLE_FACTOR_BUDGET } else { COARSE_FACTOR_BUDGET };
@@ -63,8 +65,8 @@ impl Multigrid {
             }
             let (aggregate_of, count) = layout.coarsen(network);
             let coarse = network.merge(&aggregate_of, count);
-            allowed_work *= WORK_SHARE;
             let twice = 2.0 * visits * coarse.link_count() as f64 <= allowed_work;
+            allowed_work *= WORK_DECAY;
             visits *= if twice { 2.0 } else { 1.0 };
             levels.push(Level::new(network, aggregate_of, count, twice));
             networks.push(coarse);
@@ -99,7 +101,8 @@ impl Multigrid {
 /// A low guess, from the number of loops, that saves ordering a network far too large to factor.
 fn likely_factor_cost(network: &Network) -> usize {
     let loops = network.link_count().saturating_sub(network.node_count());
-    loops.saturating_mul(4 * loops.isqrt())
+    let is_nearly_a_tree = loops < network.node_count() / 3;
+    if is_nearly_a_tree { loops } else { loops.saturating_mul(4 * loops.isqrt()) }
 }
 
 fn cycle(networks: &[Network], levels: &mut [Level], factor: &Factor, loads: &[Vec6], motion: &mut [Vec6]) {
