@@ -10,6 +10,9 @@
 //! is checked and printed. A time covers set-up, the solve and the bond forces, and is the best of
 //! several runs, taken in turns.
 //!
+//! The intact cubes have no target. They show Blast at its best: every column is alike, so it is
+//! exact after one iteration for each layer.
+//!
 //! The last row is Sunder alone: set-up, a warm solve and stresses after a second hit.
 
 use std::collections::HashMap;
@@ -42,7 +45,11 @@ pub fn run() {
         ("bridge", bridge(10, 18)),
     ];
     for (name, cells) in cases {
-        compare(name, &Graph::new(&cells));
+        let at_least = if cells.len() < 5000 { 1 } else { 2 };
+        compare(name, &Graph::new(&cells), Some(json!({ "figure": "speedup", "at_least": at_least })));
+    }
+    for side in [13, 22] {
+        compare("intact cube", &Graph::new(&cells(IVec3::splat(side), IVec3::NEG_ONE, 0, |_| true)), None);
     }
     solve_again(building(5, 6));
 }
@@ -234,15 +241,12 @@ fn figure(name: &str, value: f64, unit: &str) -> Value {
     json!({ "name": name, "value": (value * 1e3).round() / 1e3, "unit": unit })
 }
 
-fn print_row(case: &str, figures: &[Value], target: Value) {
-    println!(
-        r#"BENCH {{"bench":"stress","case":{},"figures":{},"target":{target}}}"#,
-        json!(case),
-        json!(figures)
-    );
+fn print_row(case: &str, figures: &[Value], target: Option<Value>) {
+    let target = target.map(|target| format!(r#","target":{target}"#)).unwrap_or_default();
+    println!(r#"BENCH {{"bench":"stress","case":{},"figures":{}{target}}}"#, json!(case), json!(figures));
 }
 
-fn compare(name: &str, graph: &Graph) {
+fn compare(name: &str, graph: &Graph, target: Option<Value>) {
     let (mut solver, mut displacement) = (graph.solver(), graph.at_rest());
     assert!(solver.solve_to(1e-6, &graph.loads, &mut displacement, &NEVER).converged);
     let converged = solver.bond_forces(&displacement);
@@ -278,13 +282,7 @@ fn compare(name: &str, graph: &Graph) {
         figure("blast error", 100.0 * peer_error, "%"),
         figure("speedup", peer_time / own_time, "x"),
     ];
-    let nodes = graph.blocks.len();
-    let at_least = if nodes < 5000 { 1 } else { 2 };
-    print_row(
-        &format!("{name}, {nodes} nodes"),
-        &figures,
-        json!({ "figure": "speedup", "at_least": at_least }),
-    );
+    print_row(&format!("{name}, {} nodes", graph.blocks.len()), &figures, target);
 }
 
 fn solve_again(cells: Vec<IVec3>) {
@@ -306,5 +304,5 @@ fn solve_again(cells: Vec<IVec3>) {
     }
     let figures = [figure("sunder", best, "ms"), figure("sunder iterations", iterations.into(), "")];
     let case = format!("building after a second hit, {} nodes", cells.len());
-    print_row(&case, &figures, json!({ "figure": "sunder", "at_most": 100 }));
+    print_row(&case, &figures, Some(json!({ "figure": "sunder", "at_most": 100 })));
 }
