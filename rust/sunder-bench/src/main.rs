@@ -6,6 +6,7 @@ mod memory;
 mod meshing;
 mod models;
 mod report;
+mod stress;
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();
@@ -14,6 +15,7 @@ fn main() {
         ("components", components::run),
         ("boxes", boxes::run),
         ("memory", memory::run),
+        ("stress", stress::run),
     ];
     benches.iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, run)| run());
 }

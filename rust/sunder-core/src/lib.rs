@@ -11,6 +11,7 @@ pub mod material;
 pub mod model;
 pub mod scene;
 pub mod sets;
+pub mod solver;
 pub mod space;
 pub mod vox;
 pub mod voxels;

@@ -59,6 +59,7 @@ impl Scene {
     }
 
     fn note_reshaped(&mut self, id: BodyId, voxels: &Grid) {
+        self.stress.changed.insert(id);
         let body = &self.bodies[&id];
         self.broad_phase.put(id, body.world_bounds());
         let tiles = self.changes.touch(id);

@@ -117,6 +117,7 @@ impl Links {
 impl Scene {
     pub(super) fn link(&mut self, pairs: &[Pair]) {
         for pairs in pairs.chunk_by(|a, b| (a.own.0, a.other.0) == (b.own.0, b.other.0)) {
+            self.stress.changed.extend([pairs[0].own.0, pairs[0].other.0]);
             let links = &mut self.at_mut(pairs[0].own.0).links;
             pairs.iter().for_each(|&pair| links.add(pair));
             let links = &mut self.at_mut(pairs[0].other.0).links;
@@ -150,6 +151,7 @@ impl Scene {
             });
             far_chunks.dedup();
             for (other, other_key) in far_chunks {
+                self.stress.changed.extend([id, other]);
                 self.at_mut(other).links.retain_in(other_key, |link, spots| {
                     (link.other, link.other_key) != (id, key) || !is_lost(key, spots[1], other)
                 });

@@ -22,6 +22,7 @@ mod query;
 mod rigs;
 mod search;
 mod settle;
+pub mod stress;
 mod validate;
 
 use std::collections::BTreeSet;
@@ -85,6 +86,7 @@ pub struct Scene {
     pub settings: Settings,
     pub workers: Arc<Workers>,
     pub chips: Chips,
+    pub stress: stress::Stress,
     bodies: Map<BodyId, Arc<Body>>,
     broad_phase: BroadPhase,
     last_id: u64,
@@ -113,6 +115,7 @@ impl Scene {
             settings: Settings::default(),
             workers,
             chips: Chips::default(),
+            stress: stress::Stress::default(),
             bodies: Map::default(),
             broad_phase: BroadPhase::default(),
             last_id: 0,
@@ -197,6 +200,7 @@ impl Scene {
             set.remove(&id);
         }
         self.rules.remove(&id);
+        self.stress.changed.insert(id);
         self.changes.tiles.remove(&id);
         self.changes.vacated.extend((count > 0).then_some(bounds));
         self.bodies.remove(&id)

@@ -78,6 +78,7 @@ impl Scene {
         for &id in &members {
             self.leave_whole(id);
             self.displaced.remove(&id);
+            self.stress.changed.insert(id);
             let body = self.at_mut(id);
             if !std::mem::replace(&mut body.is_free, true) {
                 body.set_anchor_zone(Grid::default());

@@ -130,6 +130,7 @@ impl Scene {
     fn reset_anchors(&mut self, id: BodyId, ground: &mut impl Ground) {
         self.leave_whole(id);
         self.changes.touch(id);
+        self.stress.changed.insert(id);
         let is_ruled = self.rules.get(&id).is_some_and(|rule| rule.is_anchor);
         let body = self.at(id);
         let mut zone = match body.support {
@@ -289,6 +290,7 @@ impl Scene {
             let tiles = body.tiling.tiles_of(body.grid());
             self.changes.touch(id).extend(tiles);
         }
+        self.stress.changed.insert(id);
         let holds_as_before = (old.structural, &old.attach_only_to)
             == (traits.structural, &traits.attach_only_to)
             && (1..=255).all(|index| old.materials.of(index).behavior == traits.materials.of(index).behavior);
