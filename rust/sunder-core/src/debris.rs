@@ -111,7 +111,7 @@ impl Debris {
         record.still_for >= SETTLING_TIME
     }
 
-    /// Moves the clock on, and forgets and returns the pieces whose time is up.
+    /// Moves the clock on, and returns the pieces whose time is up, each once. They still count.
     pub fn advance(&mut self, seconds: f32, limits: &Limits) -> Vec<BodyId> {
         self.clock += f64::from(seconds);
         let mut expired = Vec::new();
@@ -121,7 +121,9 @@ impl Debris {
                     lifetime > 0.0 && self.clock - self.records[id].born >= lifetime.into()
                 }));
         }
-        expired.iter().for_each(|&id| self.forget(id));
+        for ids in &mut self.by_age {
+            expired.iter().for_each(|id| _ = ids.remove(id));
+        }
         expired
     }
 

@@ -1,28 +1,48 @@
 //! The threads that large jobs are spread over. Results never depend on how many there are.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError, channel};
-use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 
 use rayon::prelude::*;
 
 /// Joins its threads when dropped, so that a library can be unloaded.
-struct Threads(Mutex<Vec<JoinHandle<()>>>);
+struct Threads(Vec<JoinHandle<()>>);
 
 impl Drop for Threads {
     fn drop(&mut self) {
-        for thread in self.0.get_mut().into_iter().flat_map(std::mem::take) {
+        for thread in self.0.drain(..) {
             // A job's panic has been reported through its task.
             let _ = thread.join();
         }
     }
 }
 
+struct Pool {
+    // Dropped first: that is what ends the threads.
+    pool: rayon::ThreadPool,
+    _threads: Threads,
+}
+
+impl Pool {
+    /// `None` for zero threads, and where the platform has none.
+    fn new(count: usize) -> Option<Self> {
+        let mut threads = Threads(Vec::new());
+        let builder = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(|thread| {
+            threads.0.push(std::thread::Builder::new().name("Sunder worker".into()).spawn(|| thread.run())?);
+            Ok(())
+        });
+        let pool = if count == 0 { None } else { builder.build().ok() };
+        Some(Self { pool: pool?, _threads: threads })
+    }
+}
+
+/// Long jobs have threads of their own, so that a frame never waits behind one.
 #[derive(Default)]
 pub struct Workers {
-    // The pool must be dropped first: that is what ends the threads.
-    pool: Option<(rayon::ThreadPool, Threads)>,
+    urgent: Option<Pool>,
+    patient: Option<Pool>,
 }
 
 /// A job that runs in the background.
@@ -54,21 +74,29 @@ pub fn map_on_current_pool<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R
     }
 }
 
+fn run_on<T: Send + 'static>(pool: Option<&Pool>, job: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+    let (sender, receiver) = channel();
+    let job = move || {
+        if let Ok(result) = catch_unwind(AssertUnwindSafe(job)) {
+            // Nobody may be waiting any more.
+            let _ = sender.send(result);
+        }
+    };
+    match pool {
+        Some(Pool { pool, .. }) => pool.spawn(job),
+        None => job(),
+    }
+    Task(receiver)
+}
+
 impl Workers {
     /// With zero threads, or where the platform has none, all work is done by the caller.
     pub fn new(count: usize) -> Arc<Self> {
-        let threads = Threads(Mutex::default());
-        let builder = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(|thread| {
-            let handle = std::thread::Builder::new().name("Sunder worker".into()).spawn(|| thread.run())?;
-            threads.0.lock().into_iter().zip([handle]).for_each(|(mut all, handle)| all.push(handle));
-            Ok(())
-        });
-        let pool = if count == 0 { None } else { builder.build().ok() };
-        Arc::new(Self { pool: pool.map(|pool| (pool, threads)) })
+        Arc::new(Self { urgent: Pool::new(count), patient: Pool::new(count.div_ceil(2)) })
     }
 
     pub fn count(&self) -> usize {
-        self.pool.as_ref().map_or(0, |(pool, _)| pool.current_num_threads())
+        self.urgent.as_ref().map_or(0, |urgent| urgent.pool.current_num_threads())
     }
 
     /// Keeps the order of `items`. Fewer than `worth_sharing` are not worth waking a thread for.
@@ -78,26 +106,21 @@ impl Workers {
         worth_sharing: usize,
         work: impl Fn(&T) -> R + Sync + Send,
     ) -> Vec<R> {
-        match &self.pool {
-            Some((pool, _)) if items.len() >= worth_sharing => {
+        match &self.urgent {
+            Some(Pool { pool, .. }) if items.len() >= worth_sharing => {
                 pool.install(|| map_on_current_pool(items, work))
             }
             _ => items.iter().map(work).collect(),
         }
     }
 
+    /// Starts a job that may take many frames.
     pub fn spawn<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Task<T> {
-        let (sender, receiver) = channel();
-        let job = move || {
-            if let Ok(result) = catch_unwind(AssertUnwindSafe(job)) {
-                // Nobody may be waiting any more.
-                let _ = sender.send(result);
-            }
-        };
-        match &self.pool {
-            Some((pool, _)) => pool.spawn(job),
-            None => job(),
-        }
-        Task(receiver)
+        run_on(self.patient.as_ref(), job)
+    }
+
+    /// Starts a job whose result a player is waiting to see.
+    pub fn spawn_urgent<T: Send + 'static>(&self, job: impl FnOnce() -> T + Send + 'static) -> Task<T> {
+        run_on(self.urgent.as_ref(), job)
     }
 }

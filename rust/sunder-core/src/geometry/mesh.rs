@@ -78,9 +78,8 @@ impl Mesh {
         self.positions.len()
     }
 
-    /// Adds a whole grid, seen through `pose`.
-    pub fn add_posed(&mut self, grid: &Grid, palette: &Palette, pose: &Affine3) {
-        let flat = Self::of(grid, grid.chunks().map(|(key, chunk)| (key, &**chunk)), palette);
+    /// Adds another mesh, seen through `pose`.
+    pub fn append(&mut self, flat: Self, pose: &Affine3) {
         let is_mirrored = pose.matrix3.determinant() < 0.0;
         for corners in flat.positions {
             let [a, b, c, d] = corners.map(|corner| pose.transform_point3(corner));

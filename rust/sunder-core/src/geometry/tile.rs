@@ -22,6 +22,11 @@ impl Tiling {
         key.floored(if self == Self::Whole { 10 } else { 1 })
     }
 
+    /// About how many of a grid's chunks so many tiles hold.
+    pub fn chunks_in(self, tiles: usize, grid: &Grid) -> usize {
+        if self == Self::Whole { grid.chunk_count() } else { grid.chunk_count().min(8 * tiles) }
+    }
+
     pub fn tiles_of(self, grid: &Grid) -> Vec<Key> {
         let mut tiles: Vec<_> = grid.chunks().map(|(key, _)| self.tile_of(key)).collect();
         tiles.sort_unstable();
@@ -36,6 +41,16 @@ pub enum Fit {
     None,
     Exact,
     Loose { tightness: f32, most_per_tile: usize },
+}
+
+impl Fit {
+    /// Whether tiles of the one fit can stay beside tiles of the other.
+    pub fn is_like(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Loose { tightness, .. }, Self::Loose { tightness: others, .. }) => tightness == others,
+            _ => self == other,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]

@@ -38,8 +38,10 @@ pub struct Traits {
 
 impl Default for Traits {
     fn default() -> Self {
+        static DEFAULT_PALETTE: std::sync::LazyLock<Arc<Palette>> =
+            std::sync::LazyLock::new(|| Arc::new(crate::model::default_palette()));
         Self {
-            palette: Arc::new(crate::model::default_palette()),
+            palette: DEFAULT_PALETTE.clone(),
             materials: Materials::default(),
             frag: Arc::default(),
             structural: true,
@@ -316,8 +318,12 @@ impl Body {
         }
     }
 
-    /// The share of its voxels that the body still has.
     pub fn health(&self) -> f32 {
+        self.share_left()
+    }
+
+    /// The share of its voxels that the body still has.
+    pub fn share_left(&self) -> f32 {
         if self.full_count == 0 { 1.0 } else { (self.grid.count() as f64 / self.full_count as f64) as f32 }
     }
 

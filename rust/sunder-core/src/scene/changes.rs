@@ -42,6 +42,15 @@ impl Changes {
         self.tiles.is_empty() && self.kicks.is_empty() && self.vacated.is_empty() && self.destroyed.is_empty()
     }
 
+    /// Adds later changes.
+    pub fn append(&mut self, later: Self) {
+        later.tiles.into_iter().for_each(|(id, tiles)| self.touch(id).extend(tiles));
+        later.kicks.into_iter().for_each(|(id, kick)| self.kick(id, kick));
+        self.births.extend(later.births);
+        self.vacated.extend(later.vacated);
+        self.destroyed.extend(later.destroyed);
+    }
+
     pub(super) fn touch(&mut self, id: BodyId) -> &mut Vec<Key> {
         self.tiles.entry(id).or_default()
     }

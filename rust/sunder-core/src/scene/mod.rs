@@ -19,6 +19,7 @@ mod launch;
 mod links;
 mod pieces;
 mod query;
+mod readmit;
 mod rigs;
 mod search;
 mod settle;

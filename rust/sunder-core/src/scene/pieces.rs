@@ -53,15 +53,14 @@ impl Scene {
         self.chips.throw(body, voxels, &burst, obstacles);
     }
 
-    /// Removes a piece, and leaves chips in its place.
-    pub fn dissolve(&mut self, id: BodyId) {
+    /// Leaves chips in the place of a piece that is about to be removed.
+    pub fn shed_chips(&mut self, id: BodyId) {
         if let Some(voxels) = self.body(id).map(|body| body.grid().clone()) {
             let burst = Burst::falling(
                 self.at(id).world_bounds().center(),
                 self.at(id).traits.frag.chip_amount * 0.25,
             );
             self.throw_chips(id, &voxels, Some(burst));
-            self.remove(id);
         }
     }
 
