@@ -1,1 +1,27 @@
+//! Sunder's classes for Godot.
+//!
+//! `nodes` and `resources` are what users see: thin handles that hold properties and emit signals.
+//! A `hub` for each `World3D` owns the core's scene, and hands its changes to the bodies' `figure`s.
 
+mod convert;
+mod editor;
+mod figure;
+mod hub;
+mod nodes;
+mod resources;
+
+use godot::init::InitStage;
+use godot::prelude::*;
+
+struct Sunder;
+
+// SAFETY: the engine's objects are used from its main thread only; workers see plain data.
+#[gdextension]
+unsafe impl ExtensionLibrary for Sunder {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            hub::shut_down();
+            figure::assets::release();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Engine resources that all bodies share.
+
+use std::cell::RefCell;
+
+use glam::Vec3;
+use godot::classes::base_material_3d::Flags;
+use godot::classes::{BoxShape3D, Material, Shape3D, StandardMaterial3D};
+use godot::prelude::*;
+use sunder_core::Map;
+
+use super::surface::Packer;
+use crate::convert::ToEngine;
+use crate::resources::DestructibleMaterial;
+
+/// Unused box shapes are dropped once there are this many, or twice as many as were last in use.
+const KEPT_SHAPES: usize = 8192;
+
+#[derive(Default)]
+struct Assets {
+    material: Option<Gd<Material>>,
+    concrete: Option<Gd<DestructibleMaterial>>,
+    /// Never changed once made: a change would rebuild every body that has the shape.
+    boxes: Map<[u32; 3], Gd<Shape3D>>,
+    boxes_in_use: usize,
+    packer: Option<Packer>,
+}
+
+thread_local! {
+    static ASSETS: RefCell<Assets> = RefCell::default();
+}
+
+pub fn release() {
+    ASSETS.take();
+}
+
+pub fn default_material() -> Gd<Material> {
+    let make = || {
+        let mut material = StandardMaterial3D::new_gd();
+        material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
+        material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
+        material.set_roughness(0.9);
+        material.upcast()
+    };
+    ASSETS.with_borrow_mut(|assets| assets.material.get_or_insert_with(make).clone())
+}
+
+/// The material of voxels that have been given none.
+pub fn concrete() -> Option<Gd<DestructibleMaterial>> {
+    ASSETS.with_borrow_mut(|assets| {
+        assets.concrete = assets.concrete.take().or_else(|| DestructibleMaterial::preset("concrete".into()));
+        assets.concrete.clone()
+    })
+}
+
+pub fn box_shape(size: Vec3) -> Gd<Shape3D> {
+    // Sizes that differ by rounding alone share a shape.
+    let key = size.to_array().map(|side| (side.to_bits() + 16) & !31);
+    let make = || {
+        let mut shape = BoxShape3D::new_gd();
+        shape.set_size(Vec3::from(key.map(f32::from_bits)).engine());
+        shape.upcast()
+    };
+    ASSETS.with_borrow_mut(|assets| {
+        if assets.boxes.len() > KEPT_SHAPES.max(2 * assets.boxes_in_use) {
+            assets.boxes.retain(|_, shape| shape.get_reference_count() > 1);
+            assets.boxes_in_use = assets.boxes.len();
+        }
+        assets.boxes.entry(key).or_insert_with(make).clone()
+    })
+}
+
+pub(super) fn with_packer<R>(use_it: impl FnOnce(&mut Packer) -> R) -> R {
+    ASSETS.with_borrow_mut(|assets| use_it(assets.packer.get_or_insert_with(Packer::new)))
+}

@@ -1,0 +1,151 @@
+//! Decides where a body's collider boxes go: on its own RID, or on proxies when they are too many.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use glam::Affine3;
+use godot::classes::{PhysicsServer3D, RigidBody3D, Shape3D};
+use godot::prelude::*;
+use sunder_core::geometry::Cuboid;
+use sunder_core::space::{cell_size, orientation};
+use sunder_core::voxels::{CellBox, Key};
+
+use super::assets;
+use super::own_shapes::{OwnShapes, Wanted};
+use super::proxy::Proxies;
+use crate::convert::ToEngine;
+
+/// Each change of a shape costs the engine time for all the body's shapes.
+const MOST_OWN_BOXES: usize = 512;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ColliderMode {
+    #[default]
+    Smart,
+    Exact,
+    Convex,
+    Box,
+    None,
+}
+
+/// One body's boxes, as they lie on the body that moves them.
+pub struct Passenger {
+    pub id: u64,
+    pub mode: ColliderMode,
+    pub cuboids: Vec<Cuboid>,
+    /// From the passenger's cell space to the node's own space.
+    pub frame: Affine3,
+}
+
+pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Gd<Shape3D>, Transform3D) {
+    let transform =
+        Transform3D::new(orientation(frame).engine(), frame.transform_point3(cuboid.center()).engine());
+    (assets::box_shape(cuboid.size() * cell_size(frame)), transform)
+}
+
+/// Jolt rebuilds a body's whole shape at each change, unless the body is out of its space. Taking
+/// it out makes areas see an exit and an entry, so that is kept for large changes.
+pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: bool, change: impl FnOnce()) {
+    const MOST_REBUILT_SHAPES: usize = 400;
+    let mut server = PhysicsServer3D::singleton();
+    let space = if is_jolt && changes * total > MOST_REBUILT_SHAPES {
+        server.body_get_space(rid)
+    } else {
+        Rid::Invalid
+    };
+    if space.is_valid() {
+        server.body_set_space(rid, Rid::Invalid);
+    }
+    change();
+    if space.is_valid() {
+        server.body_set_space(rid, space);
+    }
+}
+
+#[derive(Default)]
+pub struct Collider {
+    tiles: BTreeMap<Key, Arc<[Cuboid]>>,
+    count: usize,
+    changed: Vec<Key>,
+    own: OwnShapes,
+    pub proxies: Proxies,
+}
+
+impl Collider {
+    pub(super) fn set_tile(&mut self, key: Key, cuboids: Arc<[Cuboid]>) {
+        self.count += cuboids.len();
+        let old = if cuboids.is_empty() { self.tiles.remove(&key) } else { self.tiles.insert(key, cuboids) };
+        self.count -= old.map_or(0, |old| old.len());
+        self.changed.push(key);
+    }
+
+    pub(super) fn clear_tiles(&mut self) {
+        self.changed.extend(std::mem::take(&mut self.tiles).into_keys());
+        self.count = 0;
+    }
+
+    /// For when the shapes that are there lie in the wrong places.
+    pub fn forget_placement(&mut self) {
+        self.own.forget_placement();
+        self.proxies.clear();
+    }
+
+    pub fn as_passenger(&self, id: u64, mode: ColliderMode, frame: Affine3) -> Passenger {
+        Passenger {
+            id,
+            mode,
+            cuboids: self.tiles.values().flat_map(|tile| tile.iter().copied()).collect(),
+            frame,
+        }
+    }
+
+    /// Gives a body that stands its shapes.
+    pub fn apply_standing(
+        &mut self,
+        node: &mut Gd<RigidBody3D>,
+        mode: ColliderMode,
+        frame: Affine3,
+        is_jolt: bool,
+    ) {
+        let has_boxes = matches!(mode, ColliderMode::Smart | ColliderMode::Exact);
+        if !has_boxes || (self.count <= MOST_OWN_BOXES && self.proxies.is_empty()) {
+            return self.apply_own(node, &[self.as_passenger(0, mode, frame)], is_jolt);
+        }
+        if self.proxies.is_empty() {
+            self.own.set(node, Vec::new(), is_jolt);
+            self.changed = self.tiles.keys().copied().collect();
+        }
+        for key in std::mem::take(&mut self.changed) {
+            let cuboids = self.tiles.get(&key).map_or(&[][..], |tile| tile);
+            self.proxies.set_tile(node, key, cuboids, &frame, is_jolt);
+            self.own.pad_to(node, cuboids.len(), is_jolt);
+        }
+    }
+
+    /// Puts the shapes of all passengers on the body's own RID.
+    pub fn apply_own(&mut self, node: &mut Gd<RigidBody3D>, passengers: &[Passenger], is_jolt: bool) {
+        self.proxies.clear();
+        self.changed.clear();
+        let mut wanted = Vec::new();
+        for passenger in passengers.iter().filter(|passenger| !passenger.cuboids.is_empty()) {
+            let cuboids = passenger.cuboids.iter().copied();
+            let boxed = |cuboid| Wanted::Box(passenger, cuboid);
+            match passenger.mode {
+                ColliderMode::Smart | ColliderMode::Exact => wanted.extend(cuboids.map(boxed)),
+                ColliderMode::Box => wanted.extend(Cuboid::around(cuboids).map(boxed)),
+                ColliderMode::Convex => wanted.push(Wanted::Hull(passenger)),
+                ColliderMode::None => {}
+            }
+        }
+        self.own.set(node, wanted, is_jolt);
+    }
+
+    pub fn shape_count(&self) -> usize {
+        self.own.count() + if self.proxies.is_empty() { 0 } else { self.count }
+    }
+
+    /// The RIDs of the proxies that reach into some cells.
+    pub fn proxies_in(&self, cells: CellBox) -> Vec<Rid> {
+        self.proxies.rids_in(cells)
+    }
+}

@@ -1,0 +1,76 @@
+//! What the engine has of one body: its meshes and its colliders.
+
+pub mod assets;
+mod collider;
+mod own_shapes;
+mod proxy;
+mod surface;
+mod view;
+
+use std::sync::Arc;
+
+use glam::Affine3;
+use godot::classes::ArrayMesh;
+use godot::prelude::*;
+use sunder_core::geometry::{Cuboid, TileGeometry};
+use sunder_core::voxels::Key;
+
+pub use collider::{Collider, ColliderMode};
+pub use surface::upload;
+pub use view::{Look, View};
+
+/// One tile of a body, ready to be shown.
+#[derive(Clone)]
+pub struct Tile {
+    pub key: Key,
+    mesh: Option<Gd<ArrayMesh>>,
+    quads: usize,
+    cuboids: Arc<[Cuboid]>,
+}
+
+pub type Tiles = Vec<Tile>;
+
+impl Tile {
+    pub fn new(key: Key, geometry: TileGeometry) -> Self {
+        Self {
+            key,
+            mesh: upload(&geometry.mesh),
+            quads: geometry.mesh.quad_count(),
+            cuboids: geometry.cuboids.into(),
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Figure {
+    /// From cell space to the node's own space.
+    frame: Affine3,
+    pub view: View,
+    pub collider: Collider,
+}
+
+impl Figure {
+    pub fn frame(&self) -> Affine3 {
+        self.frame
+    }
+
+    pub fn set_frame(&mut self, frame: Affine3) {
+        if std::mem::replace(&mut self.frame, frame) != frame {
+            self.view.place(&frame);
+            self.collider.forget_placement();
+        }
+    }
+
+    /// Shows tiles at once. Their colliders wait for `Collider::apply`.
+    pub fn set_tiles(&mut self, node: &mut Gd<Node>, tiles: Tiles, look: &Look) {
+        for tile in tiles {
+            self.view.show(node, &tile, &self.frame, look);
+            self.collider.set_tile(tile.key, tile.cuboids);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.view.clear();
+        self.collider.clear_tiles();
+    }
+}

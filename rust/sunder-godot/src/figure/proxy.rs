@@ -1,0 +1,176 @@
+//! A physics body for each tile of a large standing body, so that a hit changes only small ones.
+//! Each carries the node's instance id, so rays and contacts report the node.
+
+use std::collections::BTreeMap;
+
+use glam::Affine3;
+use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
+use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{PhysicsServer3D, RigidBody3D, Shape3D};
+use godot::prelude::*;
+use sunder_core::Set;
+use sunder_core::geometry::Cuboid;
+use sunder_core::voxels::{CellBox, Key};
+
+use super::collider::{change_shapes, placed_box};
+
+/// What proxies copy from their node. Nothing announces a change of these, so they are polled.
+#[derive(Clone, PartialEq)]
+struct Copied {
+    space: Rid,
+    mode: BodyMode,
+    layer: u32,
+    mask: u32,
+    priority: f32,
+    friction: f32,
+    bounce: f32,
+}
+
+impl Copied {
+    fn of(node: &Gd<RigidBody3D>) -> Self {
+        let (server, rid) = (PhysicsServer3D::singleton(), node.get_rid());
+        let parameter = |parameter| server.body_get_param(rid, parameter).try_to().unwrap_or(0.0);
+        Self {
+            space: server.body_get_space(rid),
+            mode: if node.get_freeze_mode() == FreezeMode::KINEMATIC {
+                BodyMode::KINEMATIC
+            } else {
+                BodyMode::STATIC
+            },
+            layer: node.get_collision_layer(),
+            mask: node.get_collision_mask(),
+            priority: node.get_collision_priority(),
+            friction: parameter(BodyParameter::FRICTION),
+            bounce: parameter(BodyParameter::BOUNCE),
+        }
+    }
+
+    fn apply(&self, rid: Rid) {
+        let mut server = PhysicsServer3D::singleton();
+        server.body_set_mode(rid, self.mode);
+        server.body_set_collision_layer(rid, self.layer);
+        server.body_set_collision_mask(rid, self.mask);
+        server.body_set_collision_priority(rid, self.priority);
+        server.body_set_param(rid, BodyParameter::FRICTION, &self.friction.to_variant());
+        server.body_set_param(rid, BodyParameter::BOUNCE, &self.bounce.to_variant());
+        server.body_set_space(rid, self.space);
+    }
+}
+
+struct Proxy {
+    rid: Rid,
+    /// In the server's order. The server does not keep a shape alive.
+    slots: Vec<(Cuboid, Gd<Shape3D>)>,
+}
+
+impl Drop for Proxy {
+    fn drop(&mut self) {
+        PhysicsServer3D::singleton().free_rid(self.rid);
+    }
+}
+
+impl Proxy {
+    fn set(&mut self, cuboids: &[Cuboid], frame: &Affine3, is_jolt: bool) {
+        let mut missing: Set<_> = cuboids.iter().collect();
+        let mut free: Vec<_> =
+            (0..self.slots.len()).filter(|&slot| !missing.remove(&self.slots[slot].0)).collect();
+        free.reverse();
+        let (mut server, rid) = (PhysicsServer3D::singleton(), self.rid);
+        change_shapes(rid, missing.len() + free.len(), cuboids.len().max(self.slots.len()), is_jolt, || {
+            for cuboid in cuboids.iter().filter(|cuboid| missing.contains(cuboid)) {
+                let (shape, transform) = placed_box(cuboid, frame);
+                if let Some(slot) = free.pop() {
+                    server.body_set_shape(rid, slot as i32, shape.get_rid());
+                    server.body_set_shape_transform(rid, slot as i32, transform);
+                    self.slots[slot] = (*cuboid, shape);
+                } else {
+                    server.body_add_shape_ex(rid, shape.get_rid()).transform(transform).done();
+                    self.slots.push((*cuboid, shape));
+                }
+            }
+            for slot in free {
+                server.body_remove_shape(rid, slot as i32);
+                self.slots.remove(slot);
+            }
+        });
+    }
+}
+
+#[derive(Default)]
+pub struct Proxies {
+    tiles: BTreeMap<Key, Proxy>,
+    copied: Option<Copied>,
+    exceptions: Vec<Rid>,
+}
+
+impl Proxies {
+    pub fn is_empty(&self) -> bool {
+        self.tiles.is_empty()
+    }
+
+    pub fn clear(&mut self) {
+        self.tiles.clear();
+        self.copied = None;
+    }
+
+    pub fn set_exception(&mut self, other: Rid, is_excepted: bool) {
+        let mut server = PhysicsServer3D::singleton();
+        self.exceptions.retain(|&known| known != other);
+        self.exceptions.extend(is_excepted.then_some(other));
+        for proxy in self.tiles.values() {
+            server.body_remove_collision_exception(proxy.rid, other);
+            if is_excepted {
+                server.body_add_collision_exception(proxy.rid, other);
+            }
+        }
+    }
+
+    pub(super) fn set_tile(
+        &mut self,
+        node: &Gd<RigidBody3D>,
+        key: Key,
+        cuboids: &[Cuboid],
+        frame: &Affine3,
+        is_jolt: bool,
+    ) {
+        if cuboids.is_empty() {
+            self.tiles.remove(&key);
+        } else if let Some(proxy) = self.tiles.get_mut(&key) {
+            proxy.set(cuboids, frame, is_jolt);
+        } else {
+            let mut server = PhysicsServer3D::singleton();
+            let mut proxy = Proxy { rid: server.body_create(), slots: Vec::new() };
+            server.body_attach_object_instance_id(proxy.rid, node.instance_id().to_i64() as u64);
+            server.body_set_state(proxy.rid, BodyState::TRANSFORM, &node.get_global_transform().to_variant());
+            proxy.set(cuboids, frame, is_jolt);
+            self.exceptions.iter().for_each(|&other| server.body_add_collision_exception(proxy.rid, other));
+            self.copied.get_or_insert_with(|| Copied::of(node)).apply(proxy.rid);
+            self.tiles.insert(key, proxy);
+        }
+    }
+
+    pub fn follow_transform(&self, transform: Transform3D) {
+        let transform = transform.to_variant();
+        self.tiles.values().for_each(|proxy| {
+            PhysicsServer3D::singleton().body_set_state(proxy.rid, BodyState::TRANSFORM, &transform)
+        });
+    }
+
+    pub fn follow_settings(&mut self, node: &Gd<RigidBody3D>) {
+        let Some(old) = &mut self.copied else { return };
+        let new = Copied::of(node);
+        if new != *old {
+            self.tiles.values().for_each(|proxy| new.apply(proxy.rid));
+            *old = new;
+        }
+    }
+
+    pub(super) fn rids_in(&self, cells: CellBox) -> Vec<Rid> {
+        let tiles = cells.coarsened(5);
+        // A body that is one tile has that tile at the origin, whatever it covers.
+        if tiles.volume() >= self.tiles.len() as u64 {
+            return self.tiles.values().map(|proxy| proxy.rid).collect();
+        }
+        tiles.cells().filter_map(|tile| Some(self.tiles.get(&Key::new(tile * 2)?)?.rid)).collect()
+    }
+}

@@ -1,0 +1,109 @@
+//! A body's meshes: an internal child for each tile, so that visibility and interpolation just work.
+
+use glam::Affine3;
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::node::InternalMode;
+use godot::classes::{Material, Mesh, MeshInstance3D};
+use godot::prelude::*;
+use sunder_core::Map;
+use sunder_core::voxels::Key;
+
+use super::{Tile, assets};
+use crate::convert::ToEngine;
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Look {
+    pub material: Option<Gd<Material>>,
+    pub layers: u32,
+    pub cast_shadow: ShadowCastingSetting,
+}
+
+impl Look {
+    pub fn apply(&self, instance: &mut Gd<MeshInstance3D>) {
+        instance.set_material_override(&self.material.clone().unwrap_or_else(assets::default_material));
+        instance.set_layer_mask(self.layers);
+        instance.set_cast_shadows_setting(self.cast_shadow);
+    }
+}
+
+#[derive(Default)]
+pub struct View {
+    shown: Map<Key, (Gd<MeshInstance3D>, usize)>,
+    /// Children without a mesh. A node cannot always be freed when its tile empties.
+    spare: Vec<Gd<MeshInstance3D>>,
+    is_hidden: bool,
+}
+
+impl View {
+    pub fn add_spare(&mut self, node: &mut Gd<Node>) {
+        let instance = MeshInstance3D::new_alloc();
+        self.spare.push(instance.clone());
+        node.add_child_ex(&instance).internal(InternalMode::FRONT).done();
+    }
+
+    pub(super) fn show(&mut self, node: &mut Gd<Node>, tile: &Tile, frame: &Affine3, look: &Look) {
+        let old = self.shown.remove(&tile.key).map(|(instance, _)| instance).filter(Gd::is_instance_valid);
+        let Some(mesh) = &tile.mesh else {
+            return old.into_iter().for_each(|instance| self.put_aside(instance));
+        };
+        if old.is_none() && !self.spare.last().is_some_and(Gd::is_instance_valid) {
+            self.add_spare(node);
+        }
+        let is_new = old.is_none();
+        let Some(mut instance) = old.or_else(|| self.spare.pop()).filter(Gd::is_instance_valid) else {
+            return;
+        };
+        if is_new {
+            instance.set_transform(frame.engine());
+            instance.set_visible(!self.is_hidden);
+            look.apply(&mut instance);
+        }
+        instance.set_mesh(mesh);
+        if is_new && instance.is_inside_tree() {
+            instance.reset_physics_interpolation();
+        }
+        self.shown.insert(tile.key, (instance, tile.quads));
+    }
+
+    fn put_aside(&mut self, mut instance: Gd<MeshInstance3D>) {
+        instance.set_mesh(Gd::<Mesh>::null_arg());
+        self.spare.push(instance);
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.instances().collect::<Vec<_>>().into_iter().for_each(|instance| self.put_aside(instance));
+        self.shown.clear();
+    }
+
+    fn instances(&self) -> impl Iterator<Item = Gd<MeshInstance3D>> {
+        self.shown
+            .values()
+            .map(|(instance, _)| instance)
+            .filter(|instance| instance.is_instance_valid())
+            .cloned()
+    }
+
+    /// `frame` takes cell space to the node's own space.
+    pub fn place(&self, frame: &Affine3) {
+        self.instances().for_each(|mut instance| instance.set_transform(frame.engine()));
+    }
+
+    pub fn set_look(&self, look: &Look) {
+        self.instances().for_each(|mut instance| look.apply(&mut instance));
+    }
+
+    /// For a body that something else draws.
+    pub fn set_hidden(&mut self, is_hidden: bool) {
+        if std::mem::replace(&mut self.is_hidden, is_hidden) != is_hidden {
+            self.instances().for_each(|mut instance| instance.set_visible(!is_hidden));
+        }
+    }
+
+    pub fn triangles(&self) -> usize {
+        self.shown.values().map(|(_, quads)| 2 * quads).sum()
+    }
+
+    pub fn drawn_meshes(&self) -> usize {
+        if self.is_hidden { 0 } else { self.shown.len() }
+    }
+}

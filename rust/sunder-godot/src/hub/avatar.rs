@@ -1,0 +1,122 @@
+//! The engine's side of one body of the core.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use glam::Mat3;
+use godot::prelude::*;
+use sunder_core::geometry::Fit;
+use sunder_core::scene::{BodyId, State};
+
+use super::cargo::{Cargo, Pivots};
+use crate::figure::{ColliderMode, Figure};
+use crate::nodes::{BodyNode, Heritage};
+
+/// What the physics engine takes the node for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// A piece that has not landed. It may have a node already, without meshes or shapes.
+    Unborn,
+    Standing,
+    Dynamic,
+    /// In a whole, moved by its carrier, which has its shapes.
+    Rider(BodyId),
+    /// Frozen where it came to rest.
+    Rubble,
+    /// Sinking or shrinking away.
+    Fading,
+    /// No longer in the world. Its id may mean another body by now.
+    Gone,
+}
+
+pub struct Origin {
+    pub source: BodyId,
+    pub heritage: Rc<Heritage>,
+    pub cargo: Vec<Cargo>,
+}
+
+pub struct Avatar {
+    pub id: BodyId,
+    pub is_piece: bool,
+    pub role: Cell<Role>,
+    pub node: RefCell<Option<BodyNode>>,
+    /// Until it has landed.
+    pub origin: RefCell<Option<Origin>>,
+    /// The nodes that it carries, each with its transform in this one's space.
+    pub riders: RefCell<Vec<(Rc<Avatar>, Transform3D)>>,
+    /// The fit of its newest tiles, which may still be on their way.
+    pub fit: Cell<Option<Fit>>,
+    /// As scripts were last told.
+    pub state: Cell<State>,
+    /// Its mass against that of its materials.
+    pub mass_scale: Cell<f32>,
+    /// The scale that its node had when it came loose, which physics would have undone.
+    pub stretch: Cell<Mat3>,
+    /// Its voxels are no longer those of its model.
+    pub is_altered: Cell<bool>,
+    /// What is wrong with its properties, so that it is reported once.
+    pub fault: RefCell<Option<String>>,
+    pub is_retiring: Cell<bool>,
+    pub is_moved: Cell<bool>,
+    pub pivots: RefCell<Pivots>,
+}
+
+impl Avatar {
+    pub fn new(id: BodyId, is_piece: bool, state: State, mass_scale: f32) -> Self {
+        Self {
+            id,
+            is_piece,
+            role: Cell::new(Role::Unborn),
+            node: RefCell::default(),
+            origin: RefCell::default(),
+            riders: RefCell::default(),
+            fit: Cell::new(None),
+            state: Cell::new(state),
+            mass_scale: Cell::new(mass_scale),
+            stretch: Cell::new(Mat3::IDENTITY),
+            is_altered: Cell::new(false),
+            fault: RefCell::default(),
+            is_retiring: Cell::new(false),
+            is_moved: Cell::new(false),
+            pivots: RefCell::default(),
+        }
+    }
+
+    pub fn is_gone(&self) -> bool {
+        self.role.get() == Role::Gone
+    }
+
+    pub fn node(&self) -> Option<BodyNode> {
+        self.node.borrow().as_ref().filter(|node| node.is_instance_valid()).cloned()
+    }
+
+    /// Its node, if that shows where the body is.
+    pub fn landed_node(&self) -> Option<BodyNode> {
+        self.node()
+            .filter(|node| !matches!(self.role.get(), Role::Unborn | Role::Gone) && node.is_inside_tree())
+    }
+
+    pub fn figure(&self) -> Option<Rc<RefCell<Figure>>> {
+        self.node().map(|node| node.bind().figure.clone())
+    }
+
+    pub fn collider(&self) -> (ColliderMode, f32) {
+        let inherited = || self.origin.borrow().as_ref().map(|origin| origin.heritage.collider());
+        self.node().map(|node| node.bind().collider()).or_else(inherited).unwrap_or_default()
+    }
+
+    /// Parts it from its node. A node that never reached the tree is freed.
+    pub fn end(&self) {
+        let was_unborn = self.role.replace(Role::Gone) == Role::Unborn;
+        self.riders.take();
+        self.origin.take();
+        let Some(mut node) = self.node.take().filter(Gd::is_instance_valid) else { return };
+        node.bind_mut().place = None;
+        if let Ok(mut figure) = node.bind().figure.try_borrow_mut() {
+            figure.collider.proxies.clear();
+        }
+        if was_unborn && self.is_piece && node.get_parent().is_none() {
+            node.free();
+        }
+    }
+}

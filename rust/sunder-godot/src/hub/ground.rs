@@ -1,0 +1,67 @@
+//! Finds the voxels that touch the game's static colliders.
+
+use glam::{Affine3, Mat3, Vec3};
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::{BodyState, ShapeType};
+use godot::prelude::*;
+use sunder_core::scene::{Body, Settings, cells_touching_box, cells_touching_probe};
+use sunder_core::space::{Aabb, orientation};
+use sunder_core::voxels::{CellBox, Grid};
+
+use super::Hub;
+use super::space::Foreign;
+use crate::convert::{ToCore, ToEngine};
+
+/// Physics engines do not report shapes that merely touch.
+const PROBE_MARGIN: f32 = 2e-3;
+
+/// Takes the unit cube to a shape that is a box, or to the part of a half-space around `near`.
+fn as_unit_box(shape: &Foreign, near: Aabb) -> Option<Affine3> {
+    let server = PhysicsServer3D::singleton();
+    let rid = server.body_get_shape(shape.rid, shape.shape);
+    let kind = Some(server.shape_get_type(rid))
+        .filter(|&kind| kind == ShapeType::BOX || kind == ShapeType::WORLD_BOUNDARY)?;
+    let body: Transform3D = server.body_get_state(shape.rid, BodyState::TRANSFORM).try_to().ok()?;
+    let transform = body * server.body_get_shape_transform(shape.rid, shape.shape);
+    let (center, half_sides) = if kind == ShapeType::BOX {
+        let half_size: Vector3 = server.shape_get_data(rid).try_to().ok()?;
+        (transform.origin.core(), transform.basis.core() * Mat3::from_diagonal(half_size.core()))
+    } else {
+        let plane = transform * server.shape_get_data(rid).try_to::<Plane>().ok()?;
+        let (normal, reach) =
+            (plane.normal.core(), near.size().length() + plane.distance_to(near.center().engine()).abs());
+        let (u, v) = normal.any_orthonormal_pair();
+        (plane.project(near.center().engine()).core() - normal * reach, Mat3::from_cols(u, v, normal) * reach)
+    };
+    super::poses::usable(Affine3::from_mat3_translation(half_sides * 2.0, center - half_sides * Vec3::ONE))
+}
+
+impl Hub {
+    pub(super) fn voxels_on_ground(&self, body: &Body, settings: &Settings) -> Grid {
+        let (mut anchors, margin) = (Grid::default(), settings.connection_leniency + PROBE_MARGIN);
+        if body.grid().is_empty() {
+            return anchors;
+        }
+        let bounds = body.world_bounds().grown(margin);
+        let mut excluded = self.rids_of(body, bounds);
+        let mut has_other_shapes = false;
+        for shape in self.space.shapes_in(bounds, u32::MAX, &mut excluded, Foreign::is_ground) {
+            match as_unit_box(&shape, bounds) {
+                Some(unit_box) => anchors.paint_all(&cells_touching_box(body, &unit_box, settings)),
+                None => has_other_shapes = true,
+            }
+        }
+        if has_other_shapes {
+            self.space.exclude(u32::MAX, &excluded);
+            let (basis, cell_size) = (orientation(&body.pose).engine(), body.cell_size());
+            anchors.paint_all(&cells_touching_probe(body, CellBox::ALL, |cells| {
+                let transform = Transform3D::new(basis, body.pose.transform_point3(cells.center()).engine());
+                !self
+                    .space
+                    .in_box(transform, (cells.size().as_vec3() * cell_size + 2.0 * margin).engine(), 1)
+                    .is_empty()
+            }));
+        }
+        anchors
+    }
+}

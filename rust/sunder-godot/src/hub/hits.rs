@@ -1,0 +1,231 @@
+//! From a request to the core, with the signals that come before `explode()` returns.
+
+use std::rc::Rc;
+
+use glam::{IVec3, Vec3};
+use godot::prelude::*;
+use sunder_core::fracture::FragSettings;
+use sunder_core::scene::{Body, BodyId, Hit, Report, Scene, Settings};
+use sunder_core::voxels::Grid;
+
+use super::avatar::{Avatar, Role};
+use super::outcome::Outcome;
+use super::{Hub, emit};
+use crate::nodes::{BodyNode, DestructionCaller, DestructionRequest, DestructionResult};
+
+/// Hits and flushes inside each other's signals.
+const MOST_NESTED: u32 = 64;
+
+pub(super) type Ground<'a> = &'a mut dyn FnMut(&Body, &Settings) -> Grid;
+type Request = Gd<DestructionRequest>;
+type Avatars = Vec<Rc<Avatar>>;
+
+pub(super) struct Nested<'a>(&'a Hub);
+
+impl Drop for Nested<'_> {
+    fn drop(&mut self) {
+        self.0.depth.set(self.0.depth.get() - 1);
+    }
+}
+
+pub(super) fn ids_of(avatars: &[Rc<Avatar>]) -> Vec<BodyId> {
+    avatars.iter().map(|avatar| avatar.id).collect()
+}
+
+impl Hub {
+    pub(super) fn nested(&self) -> Result<Nested<'_>, String> {
+        if self.depth.get() >= MOST_NESTED {
+            return Err(format!(
+                "hits are nested in their own signals over the limit of {MOST_NESTED} deep. Use call_deferred()"
+            ));
+        }
+        self.depth.set(self.depth.get() + 1);
+        Ok(Nested(self))
+    }
+
+    /// The nodes of some bodies. That of a piece that has not landed is made now.
+    pub(super) fn nodes_of(&self, avatars: &[Rc<Avatar>]) -> Array<BodyNode> {
+        avatars.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect()
+    }
+
+    pub(super) fn avatars_of(&self, ids: &[BodyId]) -> Avatars {
+        ids.iter().filter_map(|&id| self.avatar(id)).collect()
+    }
+
+    fn detect(&self, request: &Request) -> Result<(Hit, Avatars), String> {
+        self.catch_up();
+        let (hit, mask) = (request.bind().to_core()?, request.bind().collision_mask);
+        let mut found = self.avatars_of(&self.scene.borrow().bodies_in(&hit));
+        // A body on no layer, such as debris that blocks nothing, is left out by no mask but a narrowed one.
+        found.retain(|avatar| {
+            avatar.role.get() != Role::Fading && (mask == u32::MAX || self.layer_of(avatar) & mask != 0)
+        });
+        Ok((hit, found))
+    }
+
+    pub(super) fn layer_of(&self, avatar: &Avatar) -> u32 {
+        let inherited = || avatar.origin.borrow().as_ref().map(|origin| origin.heritage.collision_layer);
+        avatar.node().map(|node| node.get_collision_layer()).or_else(inherited).unwrap_or(0)
+    }
+
+    fn listed(&self, request: &Request, mut avatars: Avatars) -> Avatars {
+        let allows = request.bind().lists();
+        avatars.retain(|avatar| {
+            !avatar.is_gone() && self.scene.borrow().body(avatar.id).is_some_and(|body| allows(body.lineage))
+        });
+        avatars
+    }
+
+    fn breakable(&self, mut avatars: Avatars) -> Avatars {
+        avatars.iter().for_each(|avatar| self.read_traits(avatar));
+        avatars.retain(|avatar| {
+            !avatar.is_gone() && self.scene.borrow().body(avatar.id).is_some_and(|body| body.traits.breakable)
+        });
+        avatars
+    }
+
+    pub(super) fn targets(&self, request: &Request) -> Result<(Hit, Avatars), String> {
+        let (hit, detected) = self.detect(request)?;
+        Ok((hit, self.breakable(self.listed(request, detected))))
+    }
+
+    /// Emits the caller's signals up to `targets_found`, whose handlers may change anything.
+    fn ask_caller(&self, caller: &Gd<DestructionCaller>, request: &Request) -> Result<(), String> {
+        let signals = ["destruction_started", "objects_detected", "targets_filtered", "targets_found"];
+        if !signals.iter().any(|&signal| caller.has_connections(signal)) {
+            return Ok(());
+        }
+        emit(caller, signals[0], &[request.to_variant()]);
+        let (_, detected) = self.detect(request)?;
+        emit(caller, signals[1], &[self.nodes_of(&detected).to_variant()]);
+        let listed = self.listed(request, detected);
+        emit(caller, signals[2], &[self.nodes_of(&listed).to_variant()]);
+        emit(
+            caller,
+            signals[3],
+            &[self.nodes_of(&self.breakable(listed)).to_variant(), request.to_variant()],
+        );
+        Ok(())
+    }
+
+    pub fn explode(
+        &self,
+        request: Request,
+        caller: Option<Gd<DestructionCaller>>,
+    ) -> Result<Gd<DestructionResult>, String> {
+        let (_timed, _nested) = (self.clock.timed(), self.nested()?);
+        request.bind().to_core()?;
+        caller.as_ref().map_or(Ok(()), |caller| self.ask_caller(caller, &request))?;
+        let (hit, mut targets) = self.targets(&request)?;
+        let is_enabled = self.options.borrow().is_enabled;
+        targets.retain(|_| is_enabled);
+        self.hit_count.set(self.hit_count.get() + u64::from(is_enabled));
+
+        let report = self.change(|scene, _| scene.hit(&hit, &ids_of(&targets)));
+        let damaged = self.avatars_of(&report.damaged);
+        let mut result = self.result_of(&report, &targets);
+        result.bind_mut().request = Some(request.clone());
+        let push = (is_enabled && hit.impulse != 0.0).then(|| (hit, request.bind().collision_mask));
+        self.await_landing(Outcome {
+            caller: caller.clone(),
+            push,
+            ..self.outcome_of(&report, Some(result.clone()))
+        });
+        for node in damaged.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect::<Vec<_>>() {
+            emit(&node, "hit", &[request.to_variant()]);
+            if let Some(caller) = caller.as_ref().filter(|_| node.is_instance_valid()) {
+                emit(caller, "object_damaged", &[node.to_variant(), request.to_variant()]);
+            }
+        }
+        Ok(result)
+    }
+
+    /// Every change of the core goes through here: new pieces get their avatars, and the user's
+    /// rules are asked.
+    pub(super) fn change(&self, act: impl FnOnce(&mut Scene, Ground) -> Report) -> Report {
+        let mut report =
+            act(&mut self.scene.borrow_mut(), &mut |body, settings| self.voxels_on_ground(body, settings));
+        self.absorb_changes();
+        self.ask_rules(&mut report);
+        report
+    }
+
+    /// A change that nobody waits for.
+    pub(super) fn run_rules(&self, act: impl FnOnce(&mut Scene, Ground) -> Report) {
+        let _timed = self.clock.timed();
+        let report = self.change(act);
+        if !(report.fragments.is_empty() && report.islands.is_empty()) {
+            self.await_landing(self.outcome_of(&report, None));
+        }
+    }
+
+    pub(super) fn result_of(&self, report: &Report, targets: &[Rc<Avatar>]) -> Gd<DestructionResult> {
+        let mut by_material = VarDictionary::new();
+        for &(id, index, count) in &report.removed_by_material {
+            let node = self.avatar(id).and_then(|avatar| self.node_on_demand(&avatar));
+            if let Some(material) = node.and_then(|node| node.bind().material_at(index)) {
+                by_material.set(
+                    &material,
+                    by_material.get(&material).map_or(0, |sum| sum.to::<i64>()) + count as i64,
+                );
+            }
+        }
+        let (mut result, targets) = (DestructionResult::new_gd(), self.nodes_of(targets));
+        let mut fields = result.bind_mut();
+        (fields.targets, fields.removed_by_material) = (targets, by_material);
+        (fields.removed_voxels, fields.dust_voxels) =
+            (report.removed_voxels as i64, report.dust_voxels as i64);
+        drop(fields);
+        result
+    }
+
+    /// Runs a break of one body, which may be refused with a reason.
+    pub(super) fn break_body(
+        &self,
+        id: BodyId,
+        act: impl FnOnce(&mut Scene) -> Result<(Report, [Vec<BodyId>; 2]), String>,
+    ) -> Result<Gd<DestructionResult>, String> {
+        let (_timed, _nested) = (self.clock.timed(), self.nested()?);
+        let avatar = self.avatar(id).ok_or("it has left its world")?;
+        self.catch_up();
+        self.read(&avatar, true);
+        self.read_traits(&avatar);
+        if !self.options.borrow().is_enabled || avatar.is_gone() {
+            return Err("it cannot break, as its DestructionWorld is not `enabled`".into());
+        }
+        let (report, sides) =
+            act(&mut self.scene.borrow_mut()).map_err(|reason| format!("it cannot break, as {reason}"))?;
+        let report = self.change(|_, _| report);
+        let mut result = self.result_of(&report, &[avatar]);
+        let [positive, negative] = sides.map(|ids| self.nodes_of(&self.avatars_of(&ids)));
+        result.bind_mut().positive = positive;
+        result.bind_mut().negative = negative;
+        self.await_landing(self.outcome_of(&report, Some(result.clone())));
+        Ok(result)
+    }
+
+    pub fn fracture(
+        &self,
+        id: BodyId,
+        settings: Option<FragSettings>,
+    ) -> Result<Gd<DestructionResult>, String> {
+        self.break_body(id, |scene| {
+            let settings = settings
+                .or_else(|| Some(FragSettings::clone(&scene.body(id)?.traits.frag)))
+                .unwrap_or_default();
+            Ok((scene.fracture(id, &settings).map_err(|refusal| refusal.to_string())?, Default::default()))
+        })
+    }
+
+    pub fn slice(&self, id: BodyId, normal: Vec3, distance: f32) -> Result<Gd<DestructionResult>, String> {
+        self.break_body(id, |scene| {
+            let sliced = scene.slice(id, normal, distance).map_err(|refusal| refusal.to_string())?;
+            Ok((sliced.report, [sliced.positive, sliced.negative]))
+        })
+    }
+
+    pub fn set_voxel(&self, id: BodyId, cell: IVec3, index: u8) {
+        self.catch_up();
+        self.run_rules(|scene, ground| scene.set_voxel(id, cell, index, &mut { ground }));
+    }
+}

@@ -1,0 +1,274 @@
+//! Nodes entering and leaving a world, and changes of their properties.
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glam::{Affine3, Mat3};
+use godot::classes::Engine;
+use godot::prelude::*;
+use sunder_core::geometry::{Fit, TileJob};
+use sunder_core::scene::{Body, BodyId, BodySpec, Scene, Traits};
+
+use super::avatar::Avatar;
+use super::{Hub, ancestor};
+use crate::convert::{OrReport, ToCore};
+use crate::figure::{Tile, Tiles};
+use crate::nodes::{BodyNode, Place, VoxelGroup};
+
+/// What a node keeps of its body while it is out of the tree.
+pub struct Stash {
+    pub body: Arc<Body>,
+    run: u64,
+    mass_scale: f32,
+    is_altered: bool,
+    /// From cells to the node's own space, for a voxel size of one. A free body has its scale in it.
+    stretch: Mat3,
+}
+
+fn spec_of(node: &BodyNode, traits: Traits) -> BodySpec {
+    let body = node.bind();
+    let (grid, pivot) = body
+        .model()
+        .map(|model| (model.bind().core().grid.clone(), model.bind().core().pivot))
+        .unwrap_or_default();
+    BodySpec { grid, pivot, support: body.support_mode(), traits: Arc::new(traits), ..BodySpec::default() }
+}
+
+/// All tiles of a body. Intact bodies share those of their model.
+fn all_tiles(
+    node: &BodyNode,
+    body: &Body,
+    fit: Fit,
+    is_intact: bool,
+    workers: &sunder_core::workers::Workers,
+) -> Tiles {
+    let build = || {
+        let (job, keys): (TileJob, _) = (body.tile_job(fit), body.tiling.tiles_of(body.grid()));
+        // In batches, so that a huge model's vertices are never all in memory twice.
+        let batches =
+            keys.chunks(256).flat_map(|keys| keys.iter().zip(workers.map(keys, 8, |&key| job.build(key))));
+        batches.map(|(&key, geometry)| Tile::new(key, geometry)).collect()
+    };
+    let model = node.bind().model().filter(|_| is_intact && body.tangible().count() == body.grid().count());
+    match model {
+        Some(mut model) => model.bind_mut().shared_tiles(fit, build),
+        None => build(),
+    }
+}
+
+fn show_anew(node: &mut BodyNode, frame: Affine3, tiles: Tiles) {
+    let (figure, look) = (node.bind().figure.clone(), node.bind().look());
+    let mut figure = figure.borrow_mut();
+    figure.clear();
+    figure.set_frame(frame);
+    figure.view.set_hidden(false);
+    figure.set_tiles(&mut node.clone().upcast(), tiles, &look);
+}
+
+/// The editor only draws a body. Anything else would be saved into the scene.
+fn show_in_editor(node: &mut BodyNode) {
+    let traits = node.bind().traits(1.0, |_| None).unwrap_or_else(|_| node.bind().plain_traits());
+    let mut scene = Scene::new(super::workers(None));
+    let id = scene.add(spec_of(node, traits));
+    let Some(body) = scene.snapshot(id) else { return };
+    let (frame, tiles) =
+        (node.bind().frame_about(body.pivot), all_tiles(node, &body, Fit::None, true, &scene.workers));
+    show_anew(node, frame, tiles);
+    if node.get_shape_owners().is_empty() {
+        // Without an owner the editor asks for a collision shape.
+        node.clone().create_shape_owner(&*node);
+    }
+}
+
+pub fn enter(node: &mut BodyNode) {
+    if Engine::singleton().is_editor_hint() {
+        show_in_editor(node);
+    } else if node.bind().place.is_none() {
+        Hub::of(node).or_report(node).inspect(|hub| hub.admit(node));
+    }
+}
+
+pub fn leave(node: &mut BodyNode) {
+    let Some((hub, id)) = node.bind().home() else { return };
+    let Some(avatar) = hub.avatar(id) else { return };
+    let (run, mass_scale, is_altered, stretch) =
+        (hub.run(), avatar.mass_scale.get(), avatar.is_altered.get(), avatar.stretch.get());
+    let body = hub.expel(id);
+    node.bind_mut().stash = body.map(|body| Stash { body, run, mass_scale, is_altered, stretch });
+}
+
+/// Builds a body anew from its properties.
+pub fn rebuild(node: &mut BodyNode, keeps_damage: bool) {
+    leave(node);
+    if !keeps_damage {
+        node.bind_mut().stash = None;
+    }
+    if node.is_inside_tree() {
+        enter(node);
+    }
+}
+
+/// A body that has been hit takes only the colors and materials of its changed model.
+pub fn follow_model(node: &mut BodyNode) {
+    let home = node.bind().home();
+    if home.and_then(|(hub, id)| hub.avatar(id)).is_some_and(|avatar| avatar.is_altered.get()) {
+        refresh_traits(node);
+    } else {
+        rebuild(node, false);
+    }
+}
+
+pub fn restore(node: &mut BodyNode) -> Result<(), String> {
+    if node.bind().is_piece {
+        return Err("a piece cannot be restored. Restore the body that it came from".into());
+    }
+    let home = node.bind().home();
+    let pieces = home.as_ref().map(|(hub, id)| hub.pieces_of(*id)).unwrap_or_default();
+    leave(node);
+    let stood = node.bind_mut().stood.take();
+    if let Some((transform, was_top_level)) = stood {
+        node.set_as_top_level(was_top_level);
+        node.set_transform(transform);
+        node.reset_physics_interpolation();
+    }
+    node.set_linear_velocity(Vector3::ZERO);
+    node.set_angular_velocity(Vector3::ZERO);
+    rebuild(node, false);
+    home.inspect(|(hub, _)| hub.retire_now(pieces));
+    Ok(())
+}
+
+fn at_home(node: &BodyNode, act: impl FnOnce(&Hub, &Avatar)) {
+    let home = node.bind().home();
+    if let Some((hub, avatar)) = home.and_then(|(hub, id)| hub.avatar(id).map(|avatar| (hub, avatar))) {
+        act(&hub, &avatar);
+    }
+}
+
+pub fn refresh_traits(node: &mut BodyNode) {
+    at_home(node, |hub, avatar| {
+        hub.read_traits(avatar);
+        hub.fit_mass(avatar);
+        hub.absorb_changes();
+        hub.schedule_landing();
+    });
+}
+
+pub fn refresh_support(node: &mut BodyNode) {
+    let support = node.bind().support_mode();
+    if let Some(stash) = &mut node.bind_mut().stash {
+        let body = Arc::make_mut(&mut stash.body);
+        (body.support, body.is_free) = (support, support == sunder_core::scene::Support::None);
+    }
+    at_home(node, |hub, avatar| {
+        hub.read_options();
+        hub.read_pose(avatar.id);
+        hub.run_rules(|scene, ground| scene.refresh_support(avatar.id, support, &mut { ground }));
+    });
+}
+
+pub fn refresh_collider(node: &mut BodyNode) {
+    at_home(node, |hub, avatar| {
+        avatar.fit.set(None);
+        hub.touch(avatar.id);
+    });
+}
+
+pub fn refresh_look(node: &mut BodyNode) {
+    at_home(node, |hub, avatar| hub.thaw(avatar.id));
+    let body = node.bind();
+    body.figure.try_borrow().iter().for_each(|figure| figure.view.set_look(&body.look()));
+}
+
+impl Hub {
+    fn admit(&self, node: &mut BodyNode) {
+        let _timed = self.clock.timed();
+        self.read_options();
+        let stash = node.bind_mut().stash.take();
+let is_piece = node.bind().is_piece;
+        let group = ancestor::<VoxelGroup>(&node.clone().upcast())
+            .map_or(0, |mut group| group.bind_mut().id_in(self));
+        let kept = stash.as_ref().map(|stash| (stash.mass_scale, stash.is_altered, stash.stretch));
+        let (mass_scale, is_altered, stretch) = kept.unwrap_or((1.0, false, Mat3::IDENTITY));
+        let (id, frame) = match stash {
+            Some(Stash { body, run, .. }) => {
+                let frame = Affine3::from_mat3(stretch) * node.bind().frame_about(body.pivot);
+                let (was_here, pose) = (run == self.run(), node.get_global_transform().core() * frame);
+                let group = if was_here && body.is_free { body.group } else { group };
+                (self.scene.borrow_mut().readmit(Arc::unwrap_or_clone(body), pose, group, was_here), frame)
+            }
+            None => {
+                let traits = node.bind().traits(1.0, |_| None).unwrap_or_else(|_| node.bind().plain_traits());
+                let spec = BodySpec { group, ..spec_of(node, traits) };
+                let frame = node.bind().frame_about(spec.pivot);
+                let pose = super::poses::usable(node.get_global_transform().core() * frame).unwrap_or(frame);
+                (self.scene.borrow_mut().add(BodySpec { pose, ..spec }), frame)
+            }
+        };
+        let Some(state) = self.snapshot(id).map(|body| body.state()) else { return };
+        let avatar = Rc::new(Avatar::new(id, is_piece, state, mass_scale));
+        avatar.is_altered.set(is_altered);
+        avatar.stretch.set(stretch);
+        avatar.node.replace(Some(node.clone()));
+        self.avatars.borrow_mut().insert(id, avatar.clone());
+        node.bind_mut().place = Some(Place { world: self.key, id });
+        node.set_notify_local_transform(true);
+        self.fit_mass(&avatar);
+
+        let Some(body) = self.snapshot(id) else { return };
+        let (fit, workers) = (super::physics::fit_for(&avatar, &body), self.scene.borrow().workers.clone());
+        avatar.fit.set(Some(fit));
+        show_anew(node, frame, all_tiles(node, &body, fit, kept.is_none(), &workers));
+        self.embody_entering(&avatar, &body);
+        self.note_entered(&body);
+    }
+
+    /// Takes a body out of the world. What it held falls by the end of the frame.
+    pub(super) fn expel(&self, id: BodyId) -> Option<Arc<Body>> {
+        let avatar = self.avatars.borrow_mut().remove(&id)?;
+        self.release_rubble(&avatar);
+        avatar.end();
+        self.debris.borrow_mut().forget(id);
+        self.proxied.borrow_mut().remove(&id);
+        let body = self.scene.borrow_mut().remove(id);
+        if self.avatars.borrow().is_empty() {
+            self.start_afresh();
+        } else {
+            self.schedule_landing();
+        }
+        body
+    }
+
+    /// Resources and lists change without notice, so they are read again before they matter.
+    pub(super) fn read_traits(&self, avatar: &Avatar) {
+        let Some(node) = avatar.node() else { return };
+        let id_of = |other: &BodyNode| {
+            other.bind().place.filter(|place| place.world == self.key).map(|place| place.id)
+        };
+        let lineage_of = |other: &BodyNode| Some(self.snapshot(id_of(other)?)?.lineage);
+        let (traits, rule) =
+            (node.bind().traits(avatar.mass_scale.get(), lineage_of), node.bind().rule(id_of));
+        let is_new_fault = avatar.fault.replace(traits.as_ref().err().cloned()) != *avatar.fault.borrow();
+        self.scene.borrow_mut().set_rule(avatar.id, rule);
+        match traits {
+            Ok(traits) => self.scene.borrow_mut().set_traits(avatar.id, Arc::new(traits)),
+            Err(_) if is_new_fault => _ = traits.or_report(&node),
+            Err(_) => {}
+        }
+    }
+
+    /// `mass_override` scales the densities, so that pieces, pushes and loads all agree with it.
+    fn fit_mass(&self, avatar: &Avatar) {
+        let (Some(node), Some(body)) = (avatar.node(), self.snapshot(avatar.id)) else { return };
+        let whole_mass = body.mass_properties().mass / body.share_left();
+        let scale = match node.bind().mass_override() {
+            Some(mass) if whole_mass > 0.0 => avatar.mass_scale.get() * mass / whole_mass,
+            None if !avatar.is_piece => 1.0,
+            _ => return,
+        };
+        if (scale / avatar.mass_scale.get() - 1.0).abs() > 1e-5 {
+            avatar.mass_scale.set(scale);
+            self.read_traits(avatar);
+        }
+    }
+}

@@ -1,0 +1,325 @@
+//! One hub for each `World3D` owns the core's scene, and keeps the engine in step with it.
+//!
+//! A hit goes through `hits` into the core, and its changes through `landing` and `physics` back out.
+//! Any call into the engine may run a user's script, which may call back in. So each part of the
+//! state has a cell of its own, borrowed briefly, and signals are emitted with nothing borrowed.
+
+mod avatar;
+mod cargo;
+mod chips;
+mod clock;
+mod debris;
+mod ground;
+mod hits;
+mod landing;
+mod members;
+mod outcome;
+mod physics;
+mod pool;
+mod poses;
+mod queries;
+mod rigs;
+mod rubble;
+mod space;
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeSet, VecDeque};
+use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use godot::classes::{Engine, Viewport};
+use godot::prelude::*;
+use sunder_core::Map;
+use sunder_core::debris::{Debris, Limits};
+use sunder_core::scene::{Body, BodyId, Scene, Settings};
+use sunder_core::workers::Workers;
+
+pub use debris::Removal;
+pub use members::{
+    Stash, enter, follow_model, leave, rebuild, refresh_collider, refresh_look, refresh_support,
+    refresh_traits, restore,
+};
+pub use pool::return_to_pool;
+
+use crate::nodes::DestructionWorld;
+use avatar::Avatar;
+
+/// A world's settings, checked and scaled by its quality.
+#[derive(Clone)]
+pub struct Options {
+    pub is_enabled: bool,
+    pub seed: u64,
+    pub scene: Settings,
+    pub limits: Limits,
+    pub frame_budget: Duration,
+    pub pieces_per_frame: usize,
+    pub worker_threads: Option<usize>,
+    pub pool_size: usize,
+    pub pool_refill: usize,
+    pub max_chips: usize,
+    pub removal: Removal,
+    pub sink_duration: f32,
+    pub settle_rubble: bool,
+    pub merge_rubble: bool,
+    /// The layer and the mask of small pieces, where not zero.
+    pub debris_layers: [u32; 2],
+}
+
+type Announcement = Box<dyn FnOnce(&Hub)>;
+
+pub struct Hub {
+    /// Its `World3D`.
+    key: InstanceId,
+    space: space::Space,
+    /// The automatic node, whose notifications drive the hub.
+    driver: Gd<DestructionWorld>,
+    /// The nodes in the scene. The last gives the settings.
+    hosts: RefCell<Vec<Gd<DestructionWorld>>>,
+    options: RefCell<Options>,
+    /// Changes each time the world starts afresh, when ids start over.
+    run: Cell<u64>,
+    scene: RefCell<Scene>,
+    avatars: RefCell<Map<BodyId, Rc<Avatar>>>,
+    poses: RefCell<poses::Poses>,
+    landings: RefCell<landing::Landings>,
+    announcements: RefCell<VecDeque<Announcement>>,
+    debris: RefCell<Debris>,
+    leaving: RefCell<debris::Leaving>,
+    rubble: RefCell<rubble::Rubble>,
+    pool: RefCell<pool::Pool>,
+    chips: RefCell<chips::ChipView>,
+    /// Bodies with proxies, whose settings are polled in turn.
+    proxied: RefCell<BTreeSet<BodyId>>,
+    clock: clock::Clock,
+    hit_count: Cell<u64>,
+    /// How many hits and flushes are running inside each other's signals.
+    depth: Cell<u32>,
+}
+
+thread_local! {
+    static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) };
+    /// Worlds with the same number of threads share them.
+    static WORKERS: RefCell<Vec<(usize, Arc<Workers>)>> = const { RefCell::new(Vec::new()) };
+}
+
+/// Ends the workers and frees what never reached the tree, before the library is unloaded.
+pub fn shut_down() {
+    HUBS.take().iter().for_each(|hub| hub.close());
+    WORKERS.take();
+}
+
+fn workers(count: Option<usize>) -> Arc<Workers> {
+    // The main thread waits while workers share a job, so two cores are worth two workers.
+    let fitting = || {
+        std::thread::available_parallelism()
+            .map_or(0, |cores| if cores.get() == 1 { 1 } else { (cores.get() - 1).clamp(2, 8) })
+    };
+    let count = count.unwrap_or_else(fitting);
+    WORKERS.with_borrow_mut(|all| {
+        all.retain(|(known, workers)| *known == count || Arc::strong_count(workers) > 1);
+        if !all.iter().any(|(known, _)| *known == count) {
+            all.push((count, Workers::new(count)));
+        }
+        all.iter().find(|(known, _)| *known == count).map(|(_, workers)| workers.clone()).unwrap_or_default()
+    })
+}
+
+fn next_run() -> u64 {
+    static RUNS: AtomicU64 = AtomicU64::new(0);
+    RUNS.fetch_add(1, Ordering::Relaxed)
+}
+
+/// The nearest node of a class above another.
+pub fn ancestor<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
+    std::iter::successors(node.get_parent(), |node| node.get_parent()).find_map(|node| node.try_cast().ok())
+}
+
+/// Does nothing if the object has been freed.
+fn emit<T: Inherits<Object>>(object: &Gd<T>, signal: &str, arguments: &[Variant]) {
+    if object.is_instance_valid() {
+        object.clone().upcast().emit_signal(signal, arguments);
+    }
+}
+
+impl Hub {
+    pub fn find(world: InstanceId) -> Option<Rc<Self>> {
+        HUBS.with_borrow(|hubs| hubs.iter().find(|hub| hub.key == world).cloned())
+    }
+
+    /// The hub of a node's world, which is made on first use.
+    pub fn of<T: Inherits<Node>>(node: &Gd<T>) -> Result<Rc<Self>, String> {
+        if !godot::init::is_main_thread() {
+            return Err("destruction must be called from the main thread. Use call_deferred()".into());
+        }
+        let viewport = node.clone().upcast().get_viewport().ok_or("it is not in the tree. Add it first")?;
+        let world = viewport.find_world_3d().ok_or("its viewport has no World3D")?;
+        match Self::find(world.instance_id()) {
+            Some(hub) => Ok(hub),
+            None if Engine::singleton().is_editor_hint() => {
+                Err("destruction does not run in the editor".into())
+            }
+            None => Ok(Self::open(viewport, &world)),
+        }
+    }
+
+    fn open(viewport: Gd<Viewport>, world: &Gd<godot::classes::World3D>) -> Rc<Self> {
+        let outward =
+            std::iter::successors(Some(viewport.clone()), |inner| inner.get_parent()?.get_viewport());
+        let outermost =
+            outward.filter(|outer| outer.find_world_3d().as_ref() == Some(world)).last().unwrap_or(viewport);
+        let mut driver = DestructionWorld::new_alloc();
+        driver.bind_mut().world = Some(world.instance_id());
+        driver.bind_mut().is_automatic = true;
+        driver.set_name("DestructionWorld");
+        // Last, so that the hits of this frame's scripts land in this frame.
+        driver.set_process_priority(i32::MAX);
+        driver.set_physics_process_priority(i32::MAX);
+        driver.set_process_internal(true);
+        driver.set_physics_process_internal(true);
+        driver.call_deferred("_join", &[outermost.instance_id().to_variant()]);
+        let options = driver.bind().options();
+        let hub = Rc::new(Self {
+            key: world.instance_id(),
+            space: space::Space::new(world.get_space()),
+            driver,
+            hosts: RefCell::default(),
+            scene: RefCell::new(Scene::new(workers(options.worker_threads))),
+            options: RefCell::new(options),
+            run: Cell::new(next_run()),
+            avatars: RefCell::default(),
+            poses: RefCell::default(),
+            landings: RefCell::default(),
+            announcements: RefCell::default(),
+            debris: RefCell::default(),
+            leaving: RefCell::default(),
+            rubble: RefCell::default(),
+            pool: RefCell::default(),
+            chips: RefCell::default(),
+            proxied: RefCell::default(),
+            clock: clock::Clock::default(),
+            hit_count: Cell::new(0),
+            depth: Cell::new(0),
+        });
+        HUBS.with_borrow_mut(|hubs| hubs.push(hub.clone()));
+        hub
+    }
+
+    /// For when its viewport has gone.
+    pub fn close(&self) {
+        HUBS.with_borrow_mut(|hubs| hubs.retain(|hub| hub.key != self.key));
+        self.start_afresh();
+        self.empty_pool();
+        let mut driver = self.driver.clone();
+        match driver.is_instance_valid().then(|| driver.get_parent()) {
+            Some(None) => driver.free(),
+            Some(Some(_)) => driver.queue_free(),
+            None => {}
+        }
+    }
+
+    /// Forgets all but the settings and the pool.
+    fn start_afresh(&self) {
+        self.abandon_landings();
+        for avatar in self.avatars.take().into_values() {
+            avatar.end();
+        }
+        let workers = self.scene.borrow().workers.clone();
+        self.scene.replace(Scene::new(workers));
+        self.scene.borrow_mut().reseed(self.options.borrow().seed);
+        self.run.set(next_run());
+        self.hit_count.set(0);
+        self.poses.take();
+        self.debris.take();
+        self.leaving.take();
+        self.rubble.take();
+        self.proxied.take();
+    }
+
+    pub fn host(&self, node: &mut Gd<DestructionWorld>) {
+        node.bind_mut().world = Some(self.key);
+        self.hosts.borrow_mut().push(node.clone());
+    }
+
+    pub fn unhost(&self, node: &mut Gd<DestructionWorld>) {
+        node.bind_mut().world = None;
+        self.hosts.borrow_mut().retain(|host| host != node);
+    }
+
+    /// The node that gives the settings and emits the signals.
+    pub fn node(&self) -> Gd<DestructionWorld> {
+        self.hosts.borrow().last().unwrap_or(&self.driver).clone()
+    }
+
+    fn read_options(&self) {
+        let Some(new) = Some(self.node()).filter(Gd::is_instance_valid).map(|node| node.bind().options())
+        else {
+            return;
+        };
+        let (mut scene, old) = (self.scene.borrow_mut(), self.options.replace(new.clone()));
+        if new.seed != old.seed {
+            scene.reseed(new.seed);
+        }
+        if new.worker_threads != old.worker_threads {
+            scene.workers = workers(new.worker_threads);
+        }
+        scene.chips.limit = new.max_chips;
+        scene.settings = new.scene;
+    }
+
+    fn options(&self) -> Options {
+        self.options.borrow().clone()
+    }
+
+    pub fn run(&self) -> u64 {
+        self.run.get()
+    }
+
+    pub fn next_id(&self) -> u64 {
+        self.scene.borrow_mut().next_id()
+    }
+
+    pub fn snapshot(&self, id: BodyId) -> Option<Arc<Body>> {
+        self.scene.borrow().snapshot(id)
+    }
+
+    fn avatar(&self, id: BodyId) -> Option<Rc<Avatar>> {
+        self.avatars.borrow().get(&id).cloned()
+    }
+
+    /// Queues code that emits signals, for when nothing is half done.
+    fn announce(&self, announcement: impl FnOnce(&Self) + 'static) {
+        self.announcements.borrow_mut().push_back(Box::new(announcement));
+    }
+
+    fn make_announcements(&self) {
+        let next = || self.announcements.borrow_mut().pop_front();
+        std::iter::from_fn(next).for_each(|announcement| announcement(self));
+    }
+
+    /// Once for each physics step, after the game's scripts.
+    pub fn tick(&self, seconds: f32) {
+        let _timed = self.clock.timed();
+        self.read_options();
+        self.read_moved();
+        self.track_group_motion(seconds);
+        self.settle_in_tick();
+        self.tend_debris(seconds);
+        self.tend_rubble(seconds);
+        self.wake_vacated();
+        self.find_chip_floors();
+        self.poll_proxies();
+    }
+
+    /// Once for each frame drawn, after the game's scripts.
+    pub fn frame(&self, seconds: f32) {
+        let _timed = self.clock.timed();
+        if self.has_landings() {
+            self.land(true);
+        } else {
+            self.refill_pool();
+        }
+        self.show_chips(seconds);
+    }
+}

@@ -1,0 +1,165 @@
+//! Nodes for pieces, made ahead in quiet frames.
+
+use godot::classes::ClassDb;
+use godot::prelude::*;
+use godot::register::info::PropertyUsageFlags;
+
+use super::{Hub, emit};
+use crate::nodes::{BodyNode, DestructibleVoxel};
+use crate::resources::DestructibleModel;
+
+pub const PIECE_GROUP: &str = "sunder_pieces";
+
+#[derive(Default)]
+pub struct Pool {
+    ready: Vec<BodyNode>,
+    /// Still in the tree: a body cannot leave it during a physics callback.
+    returned: Vec<BodyNode>,
+}
+
+fn mark_as_piece(node: &mut BodyNode) {
+    node.bind_mut().is_piece = true;
+    node.add_to_group(PIECE_GROUP);
+    node.set_as_top_level(true);
+    node.set_notify_local_transform(true);
+    node.set_center_of_mass_mode(godot::classes::rigid_body_3d::CenterOfMassMode::CUSTOM);
+}
+
+fn new_piece() -> BodyNode {
+    let mut node = DestructibleVoxel::new_alloc();
+    mark_as_piece(&mut node);
+    let figure = node.bind().figure.clone();
+    figure.borrow_mut().view.add_spare(&mut node.clone().upcast());
+    node
+}
+
+/// Leaves nothing of a node's last life.
+fn scrub(node: &mut BodyNode) {
+    node.call("set_script", &[Variant::nil()]);
+    node.get_children().iter_shared().for_each(|mut child| {
+        node.remove_child(&child);
+        child.queue_free();
+    });
+    let outgoing: Vec<_> = node
+        .get_signal_list()
+        .iter_shared()
+        .map(|signal| signal.get_or_nil("name").to::<GString>())
+        .collect();
+    let outgoing: Vec<_> = outgoing
+        .iter()
+        .flat_map(|name| node.get_signal_connection_list(&StringName::from(name)).iter_shared().collect::<Vec<_>>())
+        .collect();
+    node.set_physics_material_override(Gd::null_arg());
+    for connection in outgoing.into_iter().chain(node.get_incoming_connections().iter_shared()) {
+        let (signal, callable) =
+            (connection.get_or_nil("signal").to::<Signal>(), connection.get_or_nil("callable").to());
+        if signal.is_connected(&callable) {
+            signal.disconnect(&callable);
+        }
+    }
+    node.get_meta_list().iter_shared().for_each(|name| node.remove_meta(&name));
+    node.get_groups().iter_shared().for_each(|group| node.remove_from_group(&group));
+    let (classes, class) = (ClassDb::singleton(), StringName::from(&node.get_class()));
+    for property in classes.class_get_property_list(&class).iter_shared() {
+        let name = StringName::from(&property.get_or_nil("name").to::<GString>());
+        if property.get_or_nil("usage").to::<i64>() as u64 & PropertyUsageFlags::STORAGE.ord() != 0 {
+            let default = classes.class_get_property_default_value(&class, &name);
+            if node.get(&name) != default {
+                node.set(&name, &default);
+            }
+        }
+    }
+    node.set_name("Piece");
+    node.bind_mut().forget_last_life();
+    let figure = node.bind().figure.clone();
+    figure.borrow_mut().clear();
+    figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], false);
+    node.request_ready();
+    mark_as_piece(node);
+}
+
+pub fn return_to_pool(node: &BodyNode) -> Result<(), String> {
+    if !node.bind().is_piece {
+        return Err(
+            "only a piece can go to the pool, and this node is the game's own. Use queue_free()".into()
+        );
+    }
+    let (hub, id) =
+        node.bind().home().ok_or("it is not a live piece: it has been retired, or is not in the tree")?;
+    let avatar = hub.avatar(id).filter(|avatar| !avatar.is_retiring.replace(true));
+    if let Some(avatar) = avatar {
+        hub.bid_farewell(&avatar);
+        if let Some(mut node) = avatar.node() {
+            hub.expel(id);
+            super::debris::put_out_of_play(&mut node);
+            hub.pool.borrow_mut().returned.push(node);
+            hub.schedule_landing();
+        }
+    }
+    Ok(())
+}
+
+impl Hub {
+    pub(super) fn bid_farewell(&self, avatar: &super::avatar::Avatar) {
+        avatar.node().inspect(|node| emit(node, "retiring", &[]));
+        avatar.node().inspect(|node| emit(&self.node(), "piece_retired", &[node.to_variant()]));
+    }
+
+    pub(super) fn node_from_pool(&self) -> BodyNode {
+        let next = || self.pool.borrow_mut().ready.pop();
+        // A script may have kept a returned node, and freed it or added it again.
+        std::iter::from_fn(next)
+            .find(|node| node.is_instance_valid() && node.get_parent().is_none())
+            .unwrap_or_else(new_piece)
+    }
+
+    pub fn take_piece(&self, model: Gd<DestructibleModel>) -> BodyNode {
+        let mut node = self.node_from_pool();
+        node.bind_mut().set_model(Some(model));
+        node.set("support", &DestructibleVoxel::SUPPORT_NONE.to_variant());
+        node
+    }
+
+    pub(super) fn pooled(&self) -> usize {
+        let pool = self.pool.borrow();
+        pool.ready.len() + pool.returned.len()
+    }
+
+    pub(super) fn is_recycling(&self) -> bool {
+        !self.pool.borrow().returned.is_empty()
+    }
+
+    pub(super) fn recycle(&self) {
+        let returned = std::mem::take(&mut self.pool.borrow_mut().returned);
+        for mut node in
+            returned.into_iter().filter(|node| node.is_instance_valid() && !node.is_queued_for_deletion())
+        {
+            node.get_parent().iter_mut().for_each(|parent| parent.remove_child(&node));
+            scrub(&mut node);
+            self.pool.borrow_mut().ready.push(node);
+        }
+    }
+
+    pub(super) fn refill_pool(&self) {
+        let (size, refill) = (self.options.borrow().pool_size, self.options.borrow().pool_refill);
+        let ready = &mut self.pool.borrow_mut().ready;
+        // The oldest go, so that a node that has just been returned is the next one taken.
+        ready
+            .drain(..ready.len().saturating_sub(size))
+            .filter(|node| node.is_instance_valid() && node.get_parent().is_none())
+            .for_each(Gd::free);
+        if !self.avatars.borrow().is_empty() {
+            let missing = size.saturating_sub(ready.len()).min(refill);
+            ready.splice(..0, std::iter::repeat_with(new_piece).take(missing));
+        }
+    }
+
+    pub(super) fn empty_pool(&self) {
+        self.pool
+            .take()
+            .ready
+            .into_iter()
+            .filter(|node| node.is_instance_valid() && node.get_parent().is_none())
+            .for_each(Gd::free);
+    }
+}

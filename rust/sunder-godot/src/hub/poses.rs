@@ -1,0 +1,224 @@
+//! Tells the core where nodes are and how they move, and lets it settle what follows from that.
+
+use std::rc::Rc;
+
+use glam::{Affine3, Quat, Vec3};
+use godot::classes::physics_server_3d::BodyState;
+use godot::classes::{Engine, PhysicsServer3D};
+use godot::prelude::*;
+use sunder_core::Map;
+use sunder_core::scene::{Body, BodyId, State, Support};
+use sunder_core::space::{Motion, orientation};
+
+use super::Hub;
+use super::avatar::{Avatar, Role};
+use crate::convert::ToCore;
+use crate::nodes::BodyNode;
+
+/// Godot tells of a parent's move only at the end of the step. Up to this many bodies are simply
+/// all read before a hit; beyond, a script calls `force_update_transform()`, as for any collider.
+const MOST_READ_UNASKED: usize = 32;
+/// Bodies whose proxies are checked against their node in one tick.
+const POLLED_IN_TICK: usize = 4;
+
+#[derive(Default)]
+pub struct Poses {
+    moved: Vec<Rc<Avatar>>,
+    /// Members of groups that have moved, with their poses at the last tick.
+    drifting: Map<BodyId, Affine3>,
+    /// The physics frame in which the newest body entered.
+    entered_in: u64,
+    has_waited: bool,
+    last_polled: u64,
+    /// The lowest point at which a body entered.
+    pub level_bottom: Option<f32>,
+}
+
+/// `None` for a pose that has no volume or is not finite.
+pub fn usable(pose: Affine3) -> Option<Affine3> {
+    (pose.is_finite() && pose.matrix3.determinant().is_normal()).then_some(pose)
+}
+
+fn motion_of(node: &BodyNode, transform: Transform3D, is_exact: bool) -> Motion {
+    let from_server = |state| {
+        PhysicsServer3D::singleton().body_get_state(node.get_rid(), state).try_to().unwrap_or_default()
+    };
+    // The node does not know of impulses until the next step.
+    let [linear, angular] = match is_exact {
+        true => [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY].map(from_server),
+        false => [node.get_linear_velocity(), node.get_angular_velocity()],
+    };
+    Motion {
+        center: (transform * node.get_center_of_mass()).core(),
+        linear: linear.core(),
+        angular: angular.core(),
+    }
+}
+
+impl Hub {
+    pub fn note_moved(&self, id: BodyId) {
+        let Some(avatar) = self.avatar(id) else { return };
+        // At once, so that no script ever sees a whole torn apart.
+        if !avatar.riders.borrow().is_empty()
+            && let Some(carrier) = avatar.landed_node().map(|node| node.get_global_transform())
+        {
+            for (rider, offset) in avatar.riders.borrow().clone() {
+                rider.landed_node().iter_mut().for_each(|node| node.set_global_transform(carrier * offset));
+            }
+        }
+        if !avatar.is_moved.replace(true) {
+            self.poses.borrow_mut().moved.push(avatar);
+        }
+    }
+
+    pub(super) fn note_entered(&self, body: &Body) {
+        let mut poses = self.poses.borrow_mut();
+        poses.entered_in = Engine::singleton().get_physics_frames();
+        if !body.grid().is_empty() {
+            poses.level_bottom = Some(poses.level_bottom.unwrap_or(f32::MAX).min(body.world_bounds().min.y));
+        }
+        drop(poses);
+        // A rig must be joined as it entered, before an animation opens gaps.
+        if body.group != 0 {
+            self.schedule_landing();
+        }
+    }
+
+    pub fn read_pose(&self, id: BodyId) {
+        self.avatar(id).inspect(|avatar| self.read(avatar, false));
+    }
+
+    pub(super) fn read(&self, avatar: &Avatar, is_exact: bool) {
+        let (Some(node), Some(figure)) = (avatar.landed_node(), avatar.figure()) else { return };
+        let (transform, id) = (node.get_global_transform(), avatar.id);
+        let Some(pose) =
+            figure.try_borrow().ok().and_then(|figure| usable(transform.core() * figure.frame()))
+        else {
+            return;
+        };
+        let Some((old_pose, group)) = self.scene.borrow().body(id).map(|body| (body.pose, body.group)) else {
+            return;
+        };
+        let motion = match avatar.role.get() {
+            Role::Dynamic => Some(motion_of(&node, transform, is_exact)),
+            Role::Rider(carrier) => {
+                let carrier = self.avatar(carrier).and_then(|carrier| carrier.landed_node());
+                carrier.map(|carrier| motion_of(&carrier, carrier.get_global_transform(), is_exact))
+            }
+            Role::Standing if group != 0 && pose != old_pose => {
+                self.poses.borrow_mut().drifting.entry(id).or_insert(old_pose);
+                None
+            }
+            Role::Rubble if !pose.abs_diff_eq(old_pose, 1e-4) || !node.is_visible() => {
+                self.thaw(id);
+                None
+            }
+            _ => None,
+        };
+        let mut scene = self.scene.borrow_mut();
+        scene.set_pose(id, pose);
+        if let Some(motion) = motion.filter(|motion| motion.linear.is_finite() && motion.angular.is_finite())
+        {
+            scene.set_motion(id, motion);
+            let mut debris = self.debris.borrow_mut();
+            if avatar.is_piece && pose != old_pose && !debris.is_awake(id) {
+                debris.set_awake(id, true);
+            }
+        }
+    }
+
+    pub(super) fn read_moved(&self) {
+        let moved = std::mem::take(&mut self.poses.borrow_mut().moved);
+        for avatar in moved {
+            avatar.is_moved.set(false);
+            self.read(&avatar, false);
+        }
+    }
+
+    /// Animation gives no velocity, and what breaks off a group needs one.
+    pub(super) fn track_group_motion(&self, seconds: f32) {
+        let mut scene = self.scene.borrow_mut();
+        self.poses.borrow_mut().drifting.retain(|&id, last| {
+            let Some(body) = scene.body(id).filter(|body| !body.is_free && seconds > 0.0) else {
+                return false;
+            };
+            let (middle, pose) = (body.bounds().center(), body.pose);
+            let turn = Quat::from_mat3(&(orientation(&pose) * orientation(last).transpose())).normalize();
+            let center = pose.transform_point3(middle);
+            let angular = if pose.matrix3 == last.matrix3 {
+                Vec3::ZERO
+            } else {
+                turn.xyz() * (2.0 * turn.w.signum() / seconds)
+            };
+            scene.set_motion(
+                id,
+                Motion { center, linear: (center - last.transform_point3(middle)) / seconds, angular },
+            );
+            std::mem::replace(last, pose) != pose
+        });
+    }
+
+    /// Brings the core up to date with the scene tree, before a question or a hit.
+    pub fn catch_up(&self) {
+        let _timed = self.clock.timed();
+        self.read_options();
+        self.read_moved();
+        let avatars = self.avatars.borrow();
+        let is_few = avatars.len() - self.debris.borrow().count().min(avatars.len()) <= MOST_READ_UNASKED;
+        let authored: Vec<_> =
+            avatars.values().take_while(|_| is_few).filter(|avatar| !avatar.is_piece).cloned().collect();
+        drop(avatars);
+        authored.iter().for_each(|avatar| self.read(avatar, false));
+        self.settle(false);
+    }
+
+    pub(super) fn settle_in_tick(&self) {
+        let mut poses = self.poses.borrow_mut();
+        let is_entering = !self.scene.borrow().provisional().is_empty();
+        // CSG nodes and grid maps get their colliders only after the step in which they entered.
+        let must_wait =
+            is_entering && !poses.has_waited && poses.entered_in == Engine::singleton().get_physics_frames();
+        poses.has_waited = must_wait;
+        drop(poses);
+        if !must_wait {
+            self.settle(is_entering);
+        }
+    }
+
+    fn settle(&self, is_final: bool) {
+        if !is_final && !self.scene.borrow().is_unsettled() {
+            return;
+        }
+        let entering: Vec<_> =
+            self.scene.borrow().provisional().iter().filter_map(|&id| self.avatar(id)).collect();
+        for avatar in &entering {
+            self.read(avatar, false);
+            self.read_traits(avatar);
+            if is_final && avatar.role.get() == Role::Dynamic {
+                self.note_pivots(avatar);
+            }
+        }
+        self.run_rules(|scene, ground| {
+            let report = scene.settle(is_final, &mut { ground });
+            // How a body starts out is no change of state, unless it falls.
+            for (avatar, body) in entering.iter().filter_map(|avatar| Some((avatar, scene.body(avatar.id)?)))
+            {
+                if body.state() != State::Disconnected || body.support == Support::None {
+                    avatar.state.set(body.state());
+                }
+            }
+            report
+        });
+    }
+
+    pub(super) fn poll_proxies(&self) {
+        let (proxied, after) = (self.proxied.borrow(), BodyId(self.poses.borrow().last_polled));
+        let ids = proxied.range(after..).skip_while(|&&id| id == after).chain(proxied.range(..=after));
+        for avatar in ids.take(POLLED_IN_TICK).filter_map(|&id| self.avatar(id)) {
+            self.poses.borrow_mut().last_polled = avatar.id.0;
+            if let (Some(node), Some(figure)) = (avatar.node(), avatar.figure()) {
+                figure.borrow_mut().collider.proxies.follow_settings(&node.upcast());
+            }
+        }
+    }
+}

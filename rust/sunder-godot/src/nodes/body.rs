@@ -1,0 +1,455 @@
+//! The properties and signals of a body, and its way in and out of a world.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::notify::Node3DNotification;
+use godot::classes::rigid_body_3d::FreezeMode;
+use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
+use godot::prelude::*;
+use sunder_core::scene::{BodyId, Support};
+
+use super::DestructionRequest;
+use crate::convert::{List, OrReport, Table, choice, nodes_hint, not_negative, within};
+use crate::figure::{ColliderMode, Figure, Look};
+use crate::hub::{self, Hub, Stash};
+use crate::resources::{DestructibleMaterial, DestructibleModel, FragSettings};
+
+pub(super) const SUPPORTS: [Support; 6] =
+    [Support::Auto, Support::Bottom, Support::Deep, Support::Fixed, Support::Neighbors, Support::None];
+pub(super) const COLLIDER_MODES: [ColliderMode; 5] =
+    [ColliderMode::Smart, ColliderMode::Exact, ColliderMode::Convex, ColliderMode::Box, ColliderMode::None];
+
+pub type BodyNode = Gd<DestructibleVoxel>;
+
+/// Which body of which `World3D` a node stands for.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub world: InstanceId,
+    pub id: BodyId,
+}
+
+/// A body of voxels that hits carve, and whose parts fall when they lose their support.
+///
+/// Give it a `model` and add it to the scene. It needs no collision shape and no manager. The
+/// pieces that break off are nodes of this class too.
+///
+/// The addon owns `freeze` and `freeze_mode`, and `mass` unless `mass_override` is set. A copy made
+/// with `duplicate()` starts whole.
+#[derive(GodotClass)]
+#[class(base = RigidBody3D, init, tool)]
+pub struct DestructibleVoxel {
+    /// The voxels. Hits never change the model, so many bodies can share one. Setting another
+    /// makes the body whole again.
+    #[export]
+    #[var(set)]
+    pub(super) model: Option<Gd<DestructibleModel>>,
+    /// The side of a voxel.
+    #[export(range = (0.001, 2.0, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = 0.1)]
+    pub(super) voxel_size: f32,
+    /// Which of its voxels are anchors: one of the `SUPPORT_` constants.
+    #[export(enum = (Auto, Bottom, Deep, Fixed, Neighbors, None))]
+    #[var(set)]
+    pub(super) support: i32,
+
+    #[export_group(name = "Breaking")]
+    /// When off, hits take nothing out of it. It still falls.
+    #[export]
+    #[init(val = true)]
+    pub(super) breakable: bool,
+    /// How it breaks into fragments. Without any, the defaults of [FragSettings] apply.
+    #[export]
+    pub(super) frag_settings: Option<Gd<FragSettings>>,
+    /// The share of its voxels at which it emits `destroyed`.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[init(val = 0.25)]
+    pub(super) destroyed_below: f32,
+
+    #[export_group(name = "Materials")]
+    /// What voxels are made of unless the model or an override says otherwise. Concrete if unset.
+    #[export]
+    #[var(set)]
+    pub(super) voxel_material: Option<Gd<DestructibleMaterial>>,
+    /// A [DestructibleMaterial] for some palette indices. These win over the model's.
+    #[var(set, hint = TYPE_STRING, hint_string = "2:;24/17:DestructibleMaterial", usage_flags = [DEFAULT])]
+    pub(super) material_overrides: Table,
+    /// The mass of the whole body, in place of that of its materials. Pieces get their share.
+    #[export(range = (0.0, 1000.0, 0.01, or_greater, suffix = "kg"))]
+    #[var(set)]
+    pub(super) mass_override: f32,
+
+    #[export_group(name = "Attachment")]
+    /// When off, it is held by other bodies but holds none.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    pub(super) structural: bool,
+    /// The only bodies that it holds or is held by. Empty allows all.
+    #[var(set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
+    pub(super) attach_only_to: List,
+    /// It is held only while its chain of attachments reaches all of these bodies.
+    #[var(set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
+    pub(super) required_parts: List,
+    /// Reaching its required parts is all the support that it needs.
+    #[export]
+    #[var(set)]
+    pub(super) required_as_anchor: bool,
+    /// A rule in place of `required_parts`, called as `(source, attached) -> bool` with this body
+    /// and the array of bodies that its chain of attachments reaches. `false` drops it.
+    #[var(set)]
+    #[init(val = Callable::invalid())]
+    pub(super) require_check: Callable,
+
+    #[export_group(name = "Pieces")]
+    /// The parent of its pieces. If unset, they are its siblings.
+    #[export]
+    pub(super) piece_parent: Option<Gd<Node>>,
+    /// Nodes, such as decals and lights, that move to the piece that holds the voxels under them.
+    #[var(hint = TYPE_STRING, hint_string = nodes_hint("Node3D"), usage_flags = [DEFAULT])]
+    pub(super) followers: List,
+    /// The game's own data. Each piece gets a deep copy.
+    #[var(usage_flags = [DEFAULT])]
+    pub(super) custom_data: Table,
+
+    #[export_group(name = "Collider")]
+    /// How its collider follows its voxels: one of the `COLLIDER_` constants.
+    #[export(enum = (Smart, Exact, Convex, Box, None))]
+    #[var(set)]
+    pub(super) collider_mode: i32,
+    /// In smart mode, how full of voxels each of a piece's boxes must be. One is exact; less gives
+    /// fewer boxes and cheaper physics.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.55)]
+    pub(super) collider_tightness: f32,
+
+    #[export_group(name = "Rendering")]
+    /// Draws it in place of the default material. A voxel's color is its sRGB vertex color.
+    #[export]
+    #[var(set)]
+    pub(super) render_material: Option<Gd<Material>>,
+    /// The render layers that it is drawn on.
+    #[export(flags_3d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    pub(super) render_layers: u32,
+    /// As in [GeometryInstance3D].
+    #[export(enum = (Off, On, DoubleSided, ShadowsOnly))]
+    #[var(set)]
+    #[init(val = 1)]
+    pub(super) cast_shadow: i32,
+
+    pub(crate) place: Option<Place>,
+    /// What it was when it last left a world.
+    pub(crate) stash: Option<Stash>,
+    pub(crate) figure: Rc<RefCell<Figure>>,
+    /// The addon made this node, and may free it.
+    pub(crate) is_piece: bool,
+    /// Its transform when it last stood, and whether it was top-level then.
+    pub(crate) stood: Option<(Transform3D, bool)>,
+    /// The model has changed since the body was built.
+    pub(super) is_stale: bool,
+    /// Its own transform as a script or an animation last set it.
+    authored_transform: Option<Transform3D>,
+    pub(super) base: Base<RigidBody3D>,
+}
+
+#[godot_api]
+impl IRigidBody3D for DestructibleVoxel {
+    // A user's script would replace `_enter_tree` and its kin. Notifications still arrive.
+    fn on_notification(&mut self, what: Node3DNotification) {
+        match what {
+            Node3DNotification::ENTER_WORLD => self.unbound(|node| {
+                Self::watch_model(node, true);
+                hub::enter(node);
+            }),
+            Node3DNotification::EXIT_WORLD => self.unbound(|node| {
+                Self::watch_model(node, false);
+                hub::leave(node);
+            }),
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED if self.authored_transform.is_some() => {
+                self.resist_physics()
+            }
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
+                self.note_moved()
+            }
+            Node3DNotification::TRANSFORM_CHANGED => {
+                if let Ok(figure) = self.figure.try_borrow()
+                    && !figure.collider.proxies.is_empty()
+                {
+                    figure.collider.proxies.follow_transform(self.base().get_global_transform());
+                }
+                self.note_moved();
+            }
+            _ => {}
+        }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        let missing =
+            self.model.is_none().then_some("It has no voxels. Set `model` to an imported .vox file.");
+        missing.into_iter().map(GString::from).collect()
+    }
+}
+
+/// A setter that stores the value and then calls `$apply` with the node.
+macro_rules! stored {
+    ($self:ident.$field:ident = $value:expr, $apply:expr) => {{
+        $self.$field = $value;
+        $self.unbound($apply);
+    }};
+}
+
+#[godot_api]
+impl DestructibleVoxel {
+    /// Its anchors are the voxels that touch a static collider. If a set of touching bodies has no
+    /// anchor at all, its lowest layer serves.
+    #[constant]
+    const SUPPORT_AUTO: i32 = 0;
+    /// Its lowest layer is anchored.
+    #[constant]
+    const SUPPORT_BOTTOM: i32 = 1;
+    /// Terrain: anchored from four cells under the top of each column, and in its lowest layer.
+    #[constant]
+    const SUPPORT_DEEP: i32 = 2;
+    /// Nothing of it ever falls.
+    #[constant]
+    const SUPPORT_FIXED: i32 = 3;
+    /// It has no anchors, and stands while other bodies hold it.
+    #[constant]
+    pub const SUPPORT_NEIGHBORS: i32 = 4;
+    /// A loose prop, which joins nothing.
+    #[constant]
+    pub const SUPPORT_NONE: i32 = 5;
+
+    /// It has anchor voxels.
+    #[constant]
+    const STATE_ANCHORED: i32 = 0;
+    /// It is held through other bodies.
+    #[constant]
+    const STATE_CONNECTED: i32 = 1;
+    /// It is a free rigid body, or has no voxels left.
+    #[constant]
+    const STATE_DISCONNECTED: i32 = 2;
+
+    /// Exact where it stands, and simplified by `collider_tightness` on pieces.
+    #[constant]
+    const COLLIDER_SMART: i32 = 0;
+    /// Boxes that fill exactly its voxels.
+    #[constant]
+    const COLLIDER_EXACT: i32 = 1;
+    /// One convex hull.
+    #[constant]
+    const COLLIDER_CONVEX: i32 = 2;
+    /// One box.
+    #[constant]
+    const COLLIDER_BOX: i32 = 3;
+    /// No collider. Hits and `raycast()` still find it.
+    #[constant]
+    const COLLIDER_NONE: i32 = 4;
+
+    /// A hit has damaged it. Emitted before `explode()` returns.
+    #[signal]
+    pub fn hit(request: Gd<DestructionRequest>);
+    /// All fragments and islands that one break made of it are in the scene.
+    #[signal]
+    pub fn fragments_created(pieces: Array<Gd<DestructibleVoxel>>);
+    /// `get_state()` has changed.
+    #[signal]
+    pub fn state_changed(state: i32);
+    /// Its health has fallen to `destroyed_below`. Emitted once.
+    #[signal]
+    pub fn destroyed();
+    /// This piece is about to be freed or pooled, with its children. Take away what should stay.
+    #[signal]
+    pub fn retiring();
+
+    #[func]
+    pub(crate) fn set_model(&mut self, model: Option<Gd<DestructibleModel>>) {
+        if model != self.model {
+            self.unbound(|node| Self::watch_model(node, false));
+            stored!(self.model = model, |node| {
+                Self::watch_model(node, node.is_inside_tree());
+                hub::rebuild(node, false);
+                node.update_configuration_warnings();
+            });
+        }
+    }
+
+    #[func]
+    fn set_voxel_size(&mut self, size: f32) {
+        if let Some(size) = within(0.001..=1000.0, "voxel_size", size).or_report(&self.to_gd()) {
+            stored!(self.voxel_size = size, |node| hub::rebuild(node, true));
+        }
+    }
+
+    #[func]
+    fn set_support(&mut self, support: i32) {
+        if support != self.support && choice(&SUPPORTS, "support", support).or_report(&self.to_gd()).is_some()
+        {
+            stored!(self.support = support, hub::refresh_support);
+        }
+    }
+
+    #[func]
+    fn set_voxel_material(&mut self, material: Option<Gd<DestructibleMaterial>>) {
+        stored!(self.voxel_material = material, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_material_overrides(&mut self, overrides: Table) {
+        stored!(self.material_overrides = overrides, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_mass_override(&mut self, mass: f32) {
+        if let Some(mass) = not_negative("mass_override", mass).or_report(&self.to_gd()) {
+            stored!(self.mass_override = mass, hub::refresh_traits);
+        }
+    }
+
+    #[func]
+    fn set_structural(&mut self, is_structural: bool) {
+        stored!(self.structural = is_structural, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_attach_only_to(&mut self, bodies: List) {
+        stored!(self.attach_only_to = bodies, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_required_parts(&mut self, parts: List) {
+        stored!(self.required_parts = parts, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_required_as_anchor(&mut self, is_anchor: bool) {
+        stored!(self.required_as_anchor = is_anchor, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_require_check(&mut self, check: Callable) {
+        stored!(self.require_check = check, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_collider_mode(&mut self, mode: i32) {
+        if choice(&COLLIDER_MODES, "collider_mode", mode).or_report(&self.to_gd()).is_some() {
+            stored!(self.collider_mode = mode, hub::refresh_collider);
+        }
+    }
+
+    #[func]
+    fn set_collider_tightness(&mut self, tightness: f32) {
+        if let Some(tightness) = within(0.0..=1.0, "collider_tightness", tightness).or_report(&self.to_gd()) {
+            stored!(self.collider_tightness = tightness, hub::refresh_collider);
+        }
+    }
+
+    #[func]
+    fn set_render_material(&mut self, material: Option<Gd<Material>>) {
+        stored!(self.render_material = material, hub::refresh_look);
+    }
+
+    #[func]
+    fn set_render_layers(&mut self, layers: u32) {
+        stored!(self.render_layers = layers, hub::refresh_look);
+    }
+
+    #[func]
+    fn set_cast_shadow(&mut self, setting: i32) {
+        if choice(ShadowCastingSetting::values(), "cast_shadow", setting).or_report(&self.to_gd()).is_some() {
+            stored!(self.cast_shadow = setting, hub::refresh_look);
+        }
+    }
+
+    /// One rebuild serves all changes of a frame.
+    #[func]
+    fn _note_model_change(&mut self) {
+        if !std::mem::replace(&mut self.is_stale, true) {
+            self.base_mut().call_deferred("_follow_model", &[]);
+        }
+    }
+
+    #[func(gd_self, rename = _follow_model)]
+    pub(crate) fn follow_model(mut this: Gd<Self>) {
+        if this.bind().is_stale {
+            this.bind_mut().is_stale = false;
+            hub::follow_model(&mut this);
+        }
+    }
+}
+
+impl DestructibleVoxel {
+    /// Runs code that may call back into this node.
+    fn unbound(&mut self, run: impl FnOnce(&mut BodyNode)) {
+        let mut node = self.to_gd();
+        let _reentrant = self.base_mut();
+        run(&mut node);
+    }
+
+    fn watch_model(node: &mut BodyNode, is_watching: bool) {
+        let Some(mut model) = node.bind().model.clone().filter(|_| !node.bind().is_piece) else { return };
+        let callable = node.callable("_note_model_change");
+        match (model.is_connected("changed", &callable), is_watching) {
+            (false, true) => _ = model.connect("changed", &callable),
+            (true, false) => model.disconnect("changed", &callable),
+            _ => {}
+        }
+    }
+
+    fn note_moved(&self) {
+        if let Some((hub, id)) = self.home() {
+            hub.note_moved(id);
+        }
+    }
+
+    /// Physics writes its last step back into a kinematic body. Under a parent that has moved on
+    /// since, that would shift the body a little each tick.
+    fn resist_physics(&mut self) {
+        let is_physics_writing = self.base().is_inside_tree()
+            && Engine::singleton().get_physics_frames() > self.base().get_tree().get_frame() as u64;
+        match (self.authored_transform, self.base().get_transform()) {
+            (Some(authored), written) if is_physics_writing && authored != written => {
+                self.base_mut().set_transform(authored)
+            }
+            (_, transform) => self.authored_transform = Some(transform),
+        }
+        self.note_moved();
+    }
+
+    /// Only a kinematic body carries what stands on it.
+    pub(crate) fn hold_still(node: &mut BodyNode, carries_riders: bool) {
+        let transform = carries_riders.then(|| node.get_transform());
+        node.bind_mut().authored_transform = transform;
+        node.set_freeze_mode(if carries_riders { FreezeMode::KINEMATIC } else { FreezeMode::STATIC });
+        node.set_freeze_enabled(true);
+    }
+
+    pub(crate) fn let_go(node: &mut BodyNode) {
+        node.bind_mut().authored_transform = None;
+        node.set_freeze_enabled(false);
+    }
+
+    /// Resets what no stored property covers, and the lists, which scripts may still hold.
+    pub(crate) fn forget_last_life(&mut self) {
+        (self.stash, self.stood, self.authored_transform) = (None, None, None);
+        (self.attach_only_to, self.required_parts, self.followers) = Default::default();
+        (self.custom_data, self.material_overrides) = Default::default();
+        self.require_check = Callable::invalid();
+    }
+
+    pub(crate) fn home(&self) -> Option<(Rc<Hub>, BodyId)> {
+        self.place.and_then(|place| Some((Hub::find(place.world)?, place.id)))
+    }
+
+    pub(crate) fn look(&self) -> Look {
+        let cast_shadow =
+            ShadowCastingSetting::try_from_ord(self.cast_shadow).unwrap_or(ShadowCastingSetting::ON);
+        Look { material: self.render_material.clone(), layers: self.render_layers, cast_shadow }
+    }
+}

@@ -1,0 +1,134 @@
+//! A body's properties in the terms of the core.
+
+use std::sync::Arc;
+
+use glam::{Affine3, Vec3};
+use godot::prelude::*;
+use sunder_core::material::{Material, Materials};
+use sunder_core::scene::{BodyId, Rule, Support, Traits};
+
+use super::DestructibleVoxel;
+use super::body::{COLLIDER_MODES, SUPPORTS};
+use crate::convert::palette_index;
+use crate::figure::{ColliderMode, assets};
+use crate::resources::{DestructibleMaterial, DestructibleModel};
+
+type MaterialResource = Gd<DestructibleMaterial>;
+
+fn material_entry((index, material): (Variant, Variant)) -> Result<(u8, MaterialResource), String> {
+    let wrong = || {
+        format!(
+            "a material table maps {index} to {material}, but must map a palette index to a DestructibleMaterial"
+        )
+    };
+    Ok((palette_index(index.try_to().map_err(|_| wrong())?, 1)?, material.try_to().map_err(|_| wrong())?))
+}
+
+impl DestructibleVoxel {
+    pub(crate) fn model(&self) -> Option<Gd<DestructibleModel>> {
+        self.model.clone()
+    }
+
+    pub(crate) fn support_mode(&self) -> Support {
+        SUPPORTS[self.support as usize]
+    }
+
+    pub(crate) fn collider(&self) -> (ColliderMode, f32) {
+        (COLLIDER_MODES[self.collider_mode as usize], self.collider_tightness)
+    }
+
+    /// From cell space to the node's own space, for a body whose origin is at `pivot`.
+    pub(crate) fn frame_about(&self, pivot: Vec3) -> Affine3 {
+        Affine3::from_scale(Vec3::splat(self.voxel_size)) * Affine3::from_translation(-pivot)
+    }
+
+    pub(crate) fn mass_override(&self) -> Option<f32> {
+        (self.mass_override > 0.0).then_some(self.mass_override)
+    }
+
+    pub(crate) fn require_check(&self) -> Callable {
+        self.require_check.clone()
+    }
+
+    /// The model's entries, then the overrides.
+    fn material_entries(&self) -> Vec<Result<(u8, MaterialResource), String>> {
+        let authored =
+            self.model.as_ref().map(|model| model.bind().material_entries().clone().upcast_any_dictionary());
+        let tables = [authored.as_ref(), Some(&self.material_overrides.0)]
+            .into_iter()
+            .flatten()
+            .filter(|table| !table.is_empty());
+        tables
+            .flat_map(|table| table.iter_shared())
+            .filter(|(_, material)| !material.is_nil())
+            .map(material_entry)
+            .collect()
+    }
+
+    pub(crate) fn material_at(&self, index: u8) -> Option<MaterialResource> {
+        let entry = self.material_entries().into_iter().flatten().rfind(|entry| entry.0 == index);
+        entry.map(|entry| entry.1).or_else(|| self.voxel_material.clone()).or_else(assets::concrete)
+    }
+
+    fn materials(&self, mass_scale: f32) -> Result<Materials, String> {
+        let scaled = |material: Material| Material { density: material.density * mass_scale, ..material };
+        let core = |material: &MaterialResource| {
+            material.bind().to_core().map(scaled).map_err(|cause| format!("in a material, {cause}"))
+        };
+        let entries = self
+            .material_entries()
+            .into_iter()
+            .map(|entry| entry.and_then(|(index, material)| Ok((index, core(&material)?))));
+        let default = self.voxel_material.as_ref().map_or(Ok(scaled(Material::CONCRETE)), core)?;
+        Ok(Materials::new(default, entries.collect::<Result<Vec<_>, _>>()?))
+    }
+
+    /// `lineage_of` is asked about the nodes in `attach_only_to`.
+    pub(crate) fn traits(
+        &self,
+        mass_scale: f32,
+        lineage_of: impl Fn(&Gd<Self>) -> Option<BodyId>,
+    ) -> Result<Traits, String> {
+        let frag = self.frag_settings.as_ref().map(|settings| settings.bind().to_core()).transpose();
+        let partners = || self.attach_only_to.objects().iter().filter_map(&lineage_of).collect();
+        Ok(Traits {
+            materials: self.materials(mass_scale)?,
+            frag: Arc::new(frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.unwrap_or_default()),
+            attach_only_to: (!self.attach_only_to.0.is_empty()).then(partners),
+            ..self.plain_traits()
+        })
+    }
+
+    /// Those that cannot be wrong.
+    pub(crate) fn plain_traits(&self) -> Traits {
+        let defaults = Traits::default();
+        Traits {
+            palette: self
+                .model()
+                .map_or_else(|| defaults.palette.clone(), |mut model| model.bind_mut().palette()),
+            structural: self.structural,
+            breakable: self.breakable,
+            destroyed_below: self.destroyed_below,
+            ..defaults
+        }
+    }
+
+    pub(crate) fn rule(&self, id_of: impl Fn(&Gd<Self>) -> Option<BodyId>) -> Option<Rule> {
+        let parts = self.required_parts.0.iter_shared().filter(|part| !part.is_nil());
+        let required: Vec<_> = parts.map(|part| id_of(&part.try_to().ok()?)).collect();
+        let is_scripted = !self.require_check.is_null();
+        (is_scripted || !required.is_empty()).then_some(Rule {
+            required,
+            is_anchor: self.required_as_anchor,
+            is_scripted,
+        })
+    }
+
+    pub(crate) fn followers(&self) -> Vec<Gd<Node3D>> {
+        self.followers.objects()
+    }
+
+    pub(crate) fn replace_followers(&mut self, followers: Vec<Gd<Node3D>>) {
+        self.followers = crate::convert::List::of(followers.iter().map(ToGodot::to_variant));
+    }
+}

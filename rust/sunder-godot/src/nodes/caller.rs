@@ -1,0 +1,207 @@
+use godot::classes::notify::Node3DNotification;
+use godot::classes::{Engine, INode3D};
+use godot::prelude::*;
+
+use super::contact_trigger::ContactTrigger;
+use super::request::lineage_in;
+use super::{DestructibleVoxel, DestructionRequest, DestructionResult};
+use crate::convert::{List, OrReport, nodes_hint};
+use crate::hub::Hub;
+use crate::resources::FragSettings;
+
+/// Makes hits: cuts its shape out of every [DestructibleVoxel] that it reaches.
+///
+/// A voxel is in the cut when its center is inside the shape. The signals come in the order in
+/// which they are listed in the manual, once for each hit.
+#[derive(GodotClass)]
+#[class(base = Node3D, init)]
+pub struct DestructionCaller {
+    /// One of the `SHAPE_` constants.
+    #[export(enum = (Sphere, Box, Capsule))]
+    shape: i32,
+    /// Of a sphere or a capsule, up to 1,000 m.
+    #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 0.5)]
+    radius: f32,
+    /// Of a box, in meters.
+    #[export]
+    #[init(val = Vector3::ONE)]
+    size: Vector3,
+    /// Of a capsule, from tip to tip along y.
+    #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
+    #[init(val = 2.0)]
+    length: f32,
+
+    #[export_group(name = "Effect")]
+    /// The push on each piece and rigid body that the hit reaches. It adds at most 40 m/s.
+    #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N·s"))]
+    impulse: f32,
+    /// The way of the push, in world space. Zero is outward.
+    #[export]
+    direction: Vector3,
+    /// These win over the targets' own.
+    #[export]
+    frag_settings: Option<Gd<FragSettings>>,
+    /// The same seed gives the same fragments. Zero takes the seed of the fragment settings, or
+    /// else the world's next.
+    #[export]
+    seed: i64,
+
+    #[export_group(name = "Targets")]
+    /// Only bodies on these layers are hit.
+    #[export(flags_3d_physics)]
+    #[init(val = u32::MAX)]
+    collision_mask: u32,
+    /// The only bodies that are hit, with their pieces. Empty allows all.
+    #[var(hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
+    whitelist: List,
+    /// Bodies that are not hit, nor their pieces.
+    #[var(hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
+    blacklist: List,
+
+    #[export_group(name = "Contact")]
+    /// Under a [RigidBody3D]: explodes where that body strikes something, however fast it flies.
+    #[export]
+    #[var(set)]
+    trigger_on_contact: bool,
+    /// A slower contact does not set it off.
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m/s"))]
+    #[init(val = 2.0)]
+    min_contact_speed: f32,
+
+    trigger: ContactTrigger,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for DestructionCaller {
+    fn on_notification(&mut self, what: Node3DNotification) {
+        if what == Node3DNotification::INTERNAL_PHYSICS_PROCESS {
+            let (this, least_speed, radius) = (self.to_gd(), self.min_contact_speed, self.radius);
+            if let Some(position) = self.trigger.look_ahead(&this.clone().upcast(), least_speed, radius) {
+                // Deferred, so that a handler may free this node.
+                self.base_mut().call_deferred("explode_at", &[position.to_variant()]);
+            }
+        }
+    }
+}
+
+#[godot_api]
+impl DestructionCaller {
+    /// A sphere of `radius`.
+    #[constant]
+    const SHAPE_SPHERE: i32 = 0;
+    /// A box of `size`.
+    #[constant]
+    const SHAPE_BOX: i32 = 1;
+    /// A capsule of `radius` and `length`.
+    #[constant]
+    const SHAPE_CAPSULE: i32 = 2;
+
+    /// First. A handler may change the request.
+    #[signal]
+    pub fn destruction_started(request: Gd<DestructionRequest>);
+    /// Second: the bodies on the mask's layers that have voxels in the shape.
+    #[signal]
+    pub fn objects_detected(bodies: Array<Gd<DestructibleVoxel>>);
+    /// Third: those that the lists let through.
+    #[signal]
+    pub fn targets_filtered(bodies: Array<Gd<DestructibleVoxel>>);
+    /// Fourth: those that can break. The last moment to change the request.
+    #[signal]
+    pub fn targets_found(bodies: Array<Gd<DestructibleVoxel>>, request: Gd<DestructionRequest>);
+    /// Fifth, for each body that was damaged, before `explode()` returns.
+    #[signal]
+    pub fn object_damaged(body: Gd<DestructibleVoxel>, request: Gd<DestructionRequest>);
+    /// For each frame in which fragments land. `progress` ends at one.
+    #[signal]
+    pub fn fragment_batch_created(pieces: Array<Gd<DestructibleVoxel>>, progress: f32);
+    /// All fragments have landed.
+    #[signal]
+    pub fn fragments_completed(pieces: Array<Gd<DestructibleVoxel>>);
+    /// After the fragments: the new pieces that lost their support.
+    #[signal]
+    pub fn islands_created(islands: Array<Gd<DestructibleVoxel>>, request: Gd<DestructionRequest>);
+    /// Last.
+    #[signal]
+    pub fn destruction_completed(result: Gd<DestructionResult>);
+
+    /// Hits where the caller is. When it returns, voxels, states and counts are final.
+    #[func(gd_self)]
+    fn explode(this: Gd<Self>) -> Gd<DestructionResult> {
+        Self::explode_with(this.clone(), Some(Self::build_request(this)))
+    }
+
+    /// Hits at a point in world space, with the caller's rotation. The caller stays where it is.
+    #[func(gd_self)]
+    fn explode_at(this: Gd<Self>, position: Vector3) -> Gd<DestructionResult> {
+        let mut request = Self::build_request(this.clone());
+        request.bind_mut().transform.origin = position;
+        Self::explode_with(this, Some(request))
+    }
+
+    /// Hits as a request says, and emits this caller's signals.
+    #[func(gd_self)]
+    fn explode_with(this: Gd<Self>, request: Option<Gd<DestructionRequest>>) -> Gd<DestructionResult> {
+        DestructionResult::or_refusal(&this, || {
+            Hub::of(&this)?.explode(request.ok_or(NO_REQUEST)?, Some(this.clone()))
+        })
+    }
+
+    /// Its settings and its place at this moment.
+    #[func(gd_self)]
+    fn build_request(this: Gd<Self>) -> Gd<DestructionRequest> {
+        let caller = this.bind();
+        let lineages = |list: &List| {
+            List::of(
+                list.0
+                    .iter_shared()
+                    .filter(|entry| !entry.is_nil())
+                    .map(|entry| lineage_in(&entry).to_variant()),
+            )
+        };
+        Gd::from_object(DestructionRequest {
+            transform: if this.is_inside_tree() { this.get_global_transform() } else { this.get_transform() },
+            shape: caller.shape,
+            radius: caller.radius,
+            size: caller.size,
+            length: caller.length,
+            impulse: caller.impulse,
+            direction: caller.direction,
+            frag_settings: caller.frag_settings.clone(),
+            seed: caller.seed,
+            collision_mask: caller.collision_mask,
+            whitelist: lineages(&caller.whitelist),
+            blacklist: lineages(&caller.blacklist),
+            user_data: Variant::nil(),
+        })
+    }
+
+    /// The bodies that a request would hit. Changes nothing.
+    #[func(gd_self)]
+    fn find_targets(this: Gd<Self>, request: Option<Gd<DestructionRequest>>) -> Array<Gd<DestructibleVoxel>> {
+        Hub::of(&this)
+            .and_then(|hub| hub.find_targets(&request.ok_or(NO_REQUEST)?))
+            .or_report(&this)
+            .unwrap_or_default()
+    }
+
+    /// A dry run: `targets`, `removed_voxels`, `dust_voxels`, `released` (the bodies that would come
+    /// loose), and `fragments` and `islands`, each an array of dictionaries with `voxels`, `mass`,
+    /// `center` and `bounds`.
+    #[func(gd_self)]
+    fn preview(this: Gd<Self>, request: Option<Gd<DestructionRequest>>) -> VarDictionary {
+        Hub::of(&this)
+            .and_then(|hub| hub.preview(&request.ok_or(NO_REQUEST)?))
+            .or_report(&this)
+            .unwrap_or_default()
+    }
+
+    #[func]
+    fn set_trigger_on_contact(&mut self, is_on: bool) {
+        self.trigger_on_contact = is_on;
+        self.base_mut().set_physics_process_internal(is_on && !Engine::singleton().is_editor_hint());
+    }
+}
+
+pub(super) const NO_REQUEST: &str = "the request is null";

@@ -1,0 +1,56 @@
+use godot::prelude::*;
+
+use super::DestructibleVoxel;
+use crate::convert::OrReport;
+use crate::hub::{Hub, ancestor};
+
+/// An assembly that moves: a lift, a train, a door or a rig.
+///
+/// The bodies under it connect only to each other, stay attached however they are animated, and
+/// carry what stands on them. Their `support` holds them to the group instead of the world.
+#[derive(GodotClass)]
+#[class(base = Node3D, init)]
+pub struct VoxelGroup {
+    /// The run of the world in which it got its id, and that id.
+    id: Option<(u64, u64)>,
+    base: Base<Node3D>,
+}
+
+#[godot_api]
+impl VoxelGroup {
+    /// One of its bodies has come loose.
+    #[signal]
+    pub fn member_detached(body: Gd<DestructibleVoxel>);
+
+    /// The id that its bodies and all their pieces share. Zero outside the tree.
+    #[func(gd_self)]
+    fn get_group_id(mut this: Gd<Self>) -> i64 {
+        Hub::of(&this).map_or(0, |hub| this.bind_mut().id_in(&hub) as i64)
+    }
+
+    /// Its bodies, loose ones too, without their pieces.
+    #[func(gd_self)]
+    fn get_bodies(this: Gd<Self>) -> Array<Gd<DestructibleVoxel>> {
+        let found = this.find_children_ex("*").type_("DestructibleVoxel").owned(false).done();
+        let bodies = found.iter_shared().filter_map(|node| node.try_cast::<DestructibleVoxel>().ok());
+        bodies
+            .filter(|body| !body.bind().is_piece && ancestor(&body.clone().upcast()).as_ref() == Some(&this))
+            .collect()
+    }
+
+    /// Frees its bodies, joined by a [ConeTwistJoint3D] wherever they were attached, and returns
+    /// those joints. Severed limbs stay severed.
+    #[func(gd_self)]
+    fn ragdoll(mut this: Gd<Self>) -> Array<Gd<godot::classes::Joint3D>> {
+        let Some(hub) = Hub::of(&this).or_report(&this) else { return Array::new() };
+        let id = this.bind_mut().id_in(&hub);
+        hub.ragdoll(id)
+    }
+}
+
+impl VoxelGroup {
+    pub fn id_in(&mut self, hub: &Hub) -> u64 {
+        let known = self.id.filter(|(run, _)| *run == hub.run());
+        self.id.insert(known.unwrap_or_else(|| (hub.run(), hub.next_id()))).1
+    }
+}

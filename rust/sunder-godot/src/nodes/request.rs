@@ -1,0 +1,114 @@
+use std::sync::Arc;
+
+use glam::{Affine3, Vec3};
+use godot::prelude::*;
+use sunder_core::cut::Shape;
+use sunder_core::scene::{BodyId, Hit, MAX_RADIUS};
+use sunder_core::space::orientation;
+
+use super::DestructibleVoxel;
+use crate::convert::{List, ToCore, choice, finite, within};
+use crate::resources::FragSettings;
+
+/// A [DestructionCaller]'s settings at one moment, as plain data that scripts may change.
+#[derive(GodotClass, Clone)]
+#[class(base = RefCounted, init)]
+pub struct DestructionRequest {
+    /// Where the shape is. Its scale is ignored.
+    #[var]
+    #[init(val = Transform3D::IDENTITY)]
+    pub transform: Transform3D,
+    /// One of [DestructionCaller]'s `SHAPE_` constants.
+    #[var]
+    pub shape: i32,
+    /// Of a sphere or a capsule, in meters.
+    #[var]
+    #[init(val = 0.5)]
+    pub radius: f32,
+    /// Of a box, in meters.
+    #[var]
+    #[init(val = Vector3::ONE)]
+    pub size: Vector3,
+    /// Of a capsule, from tip to tip along y, in meters.
+    #[var]
+    #[init(val = 2.0)]
+    pub length: f32,
+    /// The push on each piece and rigid body that the hit reaches, in N·s.
+    #[var]
+    pub impulse: f32,
+    /// The way of the push, in world space. Zero is outward.
+    #[var]
+    pub direction: Vector3,
+    /// These win over the targets' own.
+    #[var]
+    pub frag_settings: Option<Gd<FragSettings>>,
+    /// Zero takes the seed of the fragment settings, or else the world's next.
+    #[var]
+    pub seed: i64,
+    /// Only bodies on these layers are hit.
+    #[var]
+    #[init(val = u32::MAX)]
+    pub collision_mask: u32,
+    /// The lineage ids of the only bodies that are hit. Empty allows all.
+    #[var]
+    pub whitelist: List,
+    /// The lineage ids of bodies that are not hit.
+    #[var]
+    pub blacklist: List,
+    /// Anything that the game wants its handlers to see.
+    #[var]
+    pub user_data: Variant,
+}
+
+#[godot_api]
+impl DestructionRequest {
+    /// A copy with lists of its own. It shares `frag_settings` and `user_data`.
+    #[func(rename = clone)]
+    pub fn cloned(&self) -> Gd<Self> {
+        let [whitelist, blacklist] =
+            [&self.whitelist, &self.blacklist].map(|list| List(list.0.duplicate_shallow()));
+        Gd::from_object(Self { whitelist, blacklist, ..self.clone() })
+    }
+}
+
+/// The lineage that an entry of a list names. A freed node names one that no body has.
+pub(super) fn lineage_in(entry: &Variant) -> i64 {
+    entry.try_to().or_else(|_| entry.try_to().map(DestructibleVoxel::get_lineage_id)).unwrap_or(0)
+}
+
+impl DestructionRequest {
+    pub fn to_core(&self) -> Result<Hit, String> {
+        let radius = || within(0.0..=MAX_RADIUS, "radius", self.radius);
+        let side = |property, value| within(0.0..=2.0 * MAX_RADIUS, property, value);
+        let shape = match choice(&[0, 1, 2], "shape", self.shape)? {
+            0 => Shape::sphere(radius()?),
+            1 => Shape::cuboid(Vec3::new(
+                side("size.x", self.size.x)?,
+                side("size.y", self.size.y)?,
+                side("size.z", self.size.z)?,
+            )),
+            _ => Shape::capsule(radius()?, (side("length", self.length)? - 2.0 * self.radius).max(0.0)),
+        };
+        let position = finite("position", self.transform.origin)?;
+        self.transform.basis.rows.iter().try_for_each(|&row| finite("transform", row).map(drop))?;
+        let frag = self.frag_settings.as_ref().map(|settings| settings.bind().to_core()).transpose();
+        Ok(Hit {
+            shape,
+            transform: Affine3::from_mat3_translation(orientation(&self.transform.core()), position),
+            impulse: within(f32::MIN..=f32::MAX, "impulse", self.impulse)?,
+            direction: finite("direction", self.direction)?.normalize_or_zero(),
+            frag: frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.map(Arc::new),
+            seed: self.seed as u64,
+            ..Hit::sphere(position, 0.0)
+        })
+    }
+
+    /// Whether the lists let a lineage be hit.
+    pub fn lists(&self) -> impl Fn(BodyId) -> bool + use<> {
+        let [white, black] = [&self.whitelist, &self.blacklist]
+            .map(|list| list.0.iter_shared().map(|entry| lineage_in(&entry)).collect::<Vec<_>>());
+        move |lineage| {
+            (white.is_empty() || white.contains(&(lineage.0 as i64))) && !black.contains(&(lineage.0 as i64))
+        }
+    }
+}

@@ -1,0 +1,120 @@
+use godot::prelude::*;
+use sunder_core::material::{Behavior, Material};
+
+use super::frag_settings::PATTERNS;
+use crate::convert::{choice, not_negative, within};
+
+const BEHAVIORS: [Behavior; 5] =
+    [Behavior::Solid, Behavior::Anchored, Behavior::Tension, Behavior::Fragile, Behavior::Decor];
+
+fn place_in<T: PartialEq>(choices: &[T], value: T) -> i32 {
+    choices.iter().position(|known| *known == value).unwrap_or(0) as i32
+}
+
+/// What voxels are made of. A new one is concrete.
+///
+/// Give it to a whole [DestructibleVoxel], or to one entry of a [DestructibleModel]'s palette.
+#[derive(GodotClass)]
+#[class(base = Resource, tool)]
+pub struct DestructibleMaterial {
+    /// Mass for each cubic meter.
+    #[export(range = (1.0, 10000.0, 1.0, or_greater, suffix = "kg/m³"))]
+    density: f32,
+    /// The damage at which a voxel breaks.
+    #[export(range = (0.0, 1000.0, 1.0, or_greater))]
+    toughness: f32,
+    /// The share of its health that a shattering body loses before it shows cracks.
+    #[export(range = (0.0, 1.0, 0.01))]
+    crack_share: f32,
+    /// What the solid material bears in tension, shear and bending together. It bears ten times
+    /// that in compression.
+    #[export(range = (0.01, 50.0, 0.01, or_greater, suffix = "MPa"))]
+    strength: f32,
+    /// The shape of its fragments: one of [FragSettings]' `PATTERN_` constants.
+    #[export(enum = (None = 1, Chunks = 2, Radial = 3, Slabs = 4, Splinters = 5, Clusters = 6, Shards = 7, Bricks = 8))]
+    pattern: i32,
+    /// Whether it catches fire.
+    #[export]
+    burns: bool,
+    /// No hit takes these voxels out. They still fall.
+    #[export]
+    unbreakable: bool,
+    /// How it holds and is held: one of the `BEHAVIOR_` constants.
+    #[export(enum = (Solid, Anchored, Tension, Fragile, Decor))]
+    behavior: i32,
+    /// For decor: it goes with the voxel under it, as grass does.
+    #[export]
+    falls_with_voxel_below: bool,
+}
+
+#[godot_api]
+impl IResource for DestructibleMaterial {
+    fn init(_: Base<Resource>) -> Self {
+        Self::from(Material::CONCRETE)
+    }
+}
+
+impl From<Material> for DestructibleMaterial {
+    fn from(material: Material) -> Self {
+        Self {
+            density: material.density,
+            toughness: material.toughness,
+            crack_share: material.crack_share,
+            strength: material.strength,
+            pattern: place_in(&PATTERNS, material.pattern),
+            burns: material.burns,
+            unbreakable: material.unbreakable,
+            behavior: place_in(&BEHAVIORS, material.behavior),
+            falls_with_voxel_below: material.falls_with_voxel_below,
+        }
+    }
+}
+
+#[godot_api]
+impl DestructibleMaterial {
+    /// Holds, and is held.
+    #[constant]
+    const BEHAVIOR_SOLID: i32 = 0;
+    /// Never falls, and holds what touches it.
+    #[constant]
+    const BEHAVIOR_ANCHORED: i32 = 1;
+    /// A cable: connects diagonally, holds nothing up, and falls with fewer than two supports.
+    #[constant]
+    const BEHAVIOR_TENSION: i32 = 2;
+    /// Bursts into chips when it loses support or a blast reaches it.
+    #[constant]
+    const BEHAVIOR_FRAGILE: i32 = 3;
+    /// Water, grass, cloud: has no collision, and neither holds nor falls.
+    #[constant]
+    const BEHAVIOR_DECOR: i32 = 4;
+
+    /// A new copy of concrete, brick, stone, wood, glass, metal, plaster, sandbag, bedrock, soil,
+    /// rope, foliage or water. Any other name gives an error and `null`.
+    #[func]
+    pub fn preset(name: GString) -> Option<Gd<Self>> {
+        let Some(material) = Material::preset(&name.to_string()) else {
+            let known = Material::PRESETS.map(|(name, _)| name).join(", ");
+            godot_error!("DestructibleMaterial: there is no preset \"{name}\". Use one of {known}.");
+            return None;
+        };
+        let mut preset = Gd::from_object(Self::from(material));
+        preset.set_name(&name);
+        Some(preset)
+    }
+}
+
+impl DestructibleMaterial {
+    pub fn to_core(&self) -> Result<Material, String> {
+        Ok(Material {
+            density: within(0.001..=1e6, "density", self.density)?,
+            toughness: within(0.0..=f32::INFINITY, "toughness", self.toughness)?,
+            crack_share: within(0.0..=1.0, "crack_share", self.crack_share)?,
+            strength: not_negative("strength", self.strength)?,
+            pattern: choice(&PATTERNS, "pattern", self.pattern)?,
+            burns: self.burns,
+            unbreakable: self.unbreakable,
+            behavior: choice(&BEHAVIORS, "behavior", self.behavior)?,
+            falls_with_voxel_below: self.falls_with_voxel_below,
+        })
+    }
+}

@@ -1,0 +1,283 @@
+use std::cell::RefCell;
+use std::sync::Arc;
+
+use godot::classes::FileAccess;
+use godot::classes::file_access::ModeFlags;
+use godot::global::Error;
+use godot::prelude::*;
+use sunder_core::geometry::Fit;
+use sunder_core::model::{MAX_STORED_CHUNKS, Model, Palette};
+use sunder_core::vox;
+use sunder_core::voxels::CellBox;
+
+use super::DestructibleMaterial;
+use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index};
+use crate::figure::Tiles;
+
+thread_local! {
+    static LOAD_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
+}
+
+/// Voxels as authored: a grid of palette indices, and the palette. Hits never change it.
+///
+/// Cells run from zero to `get_size()`. A cell holds 0 (empty) or a palette index, 1 to 255.
+/// Importing a `.vox` file gives one.
+#[derive(GodotClass)]
+#[class(base = Resource, init, tool)]
+pub struct DestructibleModel {
+    model: Model,
+    shared_palette: Option<Arc<Palette>>,
+    /// The meshes and colliders that intact bodies share.
+    shared_tiles: Vec<(Fit, Tiles)>,
+
+    /// The voxels and the palette, as they are stored.
+    #[var(get = get_data, set = set_data, usage_flags = [STORAGE, INTERNAL])]
+    _data: PhantomVar<PackedByteArray>,
+    /// Where the node's origin is, in cells. Zero for a created model, the bottom center for a `.vox`.
+    #[export]
+    #[var(get, set)]
+    pivot: PhantomVar<Vector3>,
+    /// The [DestructibleMaterial] of each palette index that has one.
+    #[var(usage_flags = [STORAGE])]
+    materials: VarDictionary,
+    base: Base<Resource>,
+}
+
+fn loaded(result: Result<Model, String>) -> Option<Gd<DestructibleModel>> {
+    LOAD_ERROR.set(result.as_ref().err().cloned().unwrap_or_default());
+    result.ok().map(DestructibleModel::wrap)
+}
+
+fn created(result: Result<Model, impl std::fmt::Display>) -> Option<Gd<DestructibleModel>> {
+    loaded(
+        result
+            .map_err(|cause| cause.to_string())
+            .inspect_err(|cause| godot_error!("DestructibleModel: {cause}")),
+    )
+}
+
+fn parse_vox(bytes: &[u8], source: &str) -> Result<Model, String> {
+    let vox::Loaded { model, warnings } = vox::load(bytes).map_err(|cause| format!("{source}: {cause}"))?;
+    warnings.iter().for_each(|warning| godot_warn!("{source}: {warning}"));
+    Ok(model)
+}
+
+#[godot_api]
+impl DestructibleModel {
+    /// Reads a MagicaVoxel file: every visible part of its first frame, placed, merged and cropped.
+    /// A bad file gives `null`, and `get_load_error()` says why.
+    #[func]
+    pub fn load_vox(path: GString) -> Option<Gd<Self>> {
+        loaded(match FileAccess::open(&path, ModeFlags::READ) {
+            None => Err(format!(
+                "{path}: cannot open the file ({})",
+                godot::global::error_string(FileAccess::get_open_error().ord().into())
+            )),
+            Some(file) if file.get_length() > vox::MAX_FILE_BYTES as u64 => {
+                Err(format!("{path}: the file is over the limit of 1 GiB"))
+            }
+            Some(file) => parse_vox(file.clone().get_buffer(file.get_length() as i64).as_slice(), &path.to_string()),
+        })
+    }
+
+    /// Like `load_vox()`, for a file that is in memory.
+    #[func]
+    fn from_vox_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
+        loaded(parse_vox(bytes.as_slice(), ".vox data"))
+    }
+
+    /// Why this thread's last load gave `null`. Empty after a load that worked.
+    #[func]
+    pub fn get_load_error() -> GString {
+        LOAD_ERROR.with_borrow(|error| error.into())
+    }
+
+    /// An empty model with MagicaVoxel's default palette. A side may have up to 16,384 cells.
+    #[func]
+    fn create(size: Vector3i) -> Option<Gd<Self>> {
+        created(Model::new(size.core()))
+    }
+
+    /// A model from a palette index for each cell: x fastest, then y, then z.
+    #[func]
+    fn from_data(size: Vector3i, cells: PackedByteArray) -> Option<Gd<Self>> {
+        created(Model::from_cells(size.core(), cells.as_slice()))
+    }
+
+    /// Writes a MagicaVoxel file.
+    #[func]
+    fn save_vox(&self, path: GString) -> Error {
+        if vox::check_savable(&self.model).or_report(&self.to_gd()).is_none() {
+            return Error::ERR_INVALID_DATA;
+        }
+        let Some(mut file) = FileAccess::open(&path, ModeFlags::WRITE) else {
+            return FileAccess::get_open_error();
+        };
+        if file.store_buffer(&vox::save(&self.model).into()) { Error::OK } else { Error::ERR_FILE_CANT_WRITE }
+    }
+
+    /// The number of cells along each axis.
+    #[func]
+    fn get_size(&self) -> Vector3i {
+        self.model.size.engine()
+    }
+
+    /// The number of filled cells.
+    #[func]
+    fn get_voxel_count(&self) -> i64 {
+        self.model.grid.count() as i64
+    }
+
+    /// The palette index in a cell. Zero for an empty cell, and outside the model.
+    #[func]
+    fn get_voxel(&self, cell: Vector3i) -> i32 {
+        self.model.grid.get(cell.core()).into()
+    }
+
+    /// Fills a cell with a palette index, or empties it with zero. Bodies that show the model and
+    /// have not been hit follow.
+    #[func]
+    fn set_voxel(&mut self, cell: Vector3i, index: i64) {
+        let outside = || format!("the cell {cell} is outside its size of {}", self.get_size());
+        if self
+            .model
+            .cell_box()
+            .contains(cell.core())
+            .then_some(())
+            .ok_or_else(outside)
+            .or_report(&self.to_gd())
+            .is_some()
+        {
+            self.fill_box(cell, Vector3i::ONE, index);
+        }
+    }
+
+    /// Fills the part of a box that lies in the model, or empties it with index zero.
+    #[func]
+    fn fill_box(&mut self, from: Vector3i, size: Vector3i, index: i64) {
+        let cells = CellBox::new(from.core(), from.core().saturating_add(size.core()))
+            .intersection(self.model.cell_box());
+        let checked = palette_index(index, 0).and_then(|index| match index {
+            _ if size.core().min_element() < 0 => {
+                Err(format!("the size of the box is {size}, but must not be negative"))
+            }
+            1.. if cells.coarsened(4).volume() > MAX_STORED_CHUNKS as u64 => {
+                Err(format!("the box is over the limit of {MAX_STORED_CHUNKS} chunks of 16³ cells"))
+            }
+            _ => Ok(index),
+        });
+        if let Some(index) = checked.or_report(&self.to_gd()) {
+            self.model.grid.fill(cells, index);
+            self.note_change();
+        }
+    }
+
+    /// The color of a palette index.
+    #[func]
+    fn get_color(&self, index: i64) -> Color {
+        palette_index(index, 0)
+            .or_report(&self.to_gd())
+            .map_or(Color::BLACK, |index| self.model.palette[usize::from(index)].engine())
+    }
+
+    /// Sets the color of a palette index, to 8 bits a channel.
+    #[func]
+    fn set_color(&mut self, index: i64, color: Color) {
+        if let Some(index) = palette_index(index, 1).or_report(&self.to_gd()) {
+            self.model.palette[usize::from(index)] = color.core();
+            self.note_change();
+        }
+    }
+
+    /// The material of a palette index, or `null` if the body's own applies.
+    #[func]
+    pub fn get_material(&self, index: i64) -> Option<Gd<DestructibleMaterial>> {
+        self.materials.get(index)?.try_to().ok()
+    }
+
+    /// Sets the material of a palette index, or clears it with `null`.
+    #[func]
+    fn set_material(&mut self, index: i64, material: Option<Gd<DestructibleMaterial>>) {
+        if palette_index(index, 1).or_report(&self.to_gd()).is_some() {
+            // A duplicate of the resource shares the dictionary.
+            self.materials = self.materials.duplicate_shallow();
+            match material {
+                Some(material) => self.materials.set(index, &material),
+                None => _ = self.materials.remove(index),
+            }
+            self.note_change();
+        }
+    }
+
+    #[func]
+    fn get_pivot(&self) -> Vector3 {
+        self.model.pivot.engine()
+    }
+
+    #[func]
+    fn set_pivot(&mut self, pivot: Vector3) {
+        if let Some(pivot) = finite("pivot", pivot).or_report(&self.to_gd()) {
+            self.model.pivot = pivot;
+            self.note_change();
+        }
+    }
+
+    #[func(rename = _get_data)]
+    fn get_data(&self) -> PackedByteArray {
+        let too_large =
+            || format!("it is over the limit of {MAX_STORED_CHUNKS} chunks, and will not load again");
+        (self.model.grid.chunk_count() <= MAX_STORED_CHUNKS)
+            .then_some(())
+            .ok_or_else(too_large)
+            .or_report(&self.to_gd());
+        self.model.to_bytes().into()
+    }
+
+    #[func(rename = _set_data)]
+    fn set_data(&mut self, data: PackedByteArray) {
+        if let Some(model) = Model::from_bytes(data.as_slice()).or_report(&self.to_gd()) {
+            self.model = model;
+            self.note_change();
+        }
+    }
+}
+
+impl DestructibleModel {
+    pub fn wrap(model: Model) -> Gd<Self> {
+        let mut resource = Self::new_gd();
+        resource.bind_mut().model = model;
+        resource
+    }
+
+    pub fn core(&self) -> &Model {
+        &self.model
+    }
+
+    pub fn material_entries(&self) -> &VarDictionary {
+        &self.materials
+    }
+
+    pub fn with_materials(mut resource: Gd<Self>, materials: VarDictionary) -> Gd<Self> {
+        resource.bind_mut().materials = materials;
+        resource
+    }
+
+    pub fn palette(&mut self) -> Arc<Palette> {
+        self.shared_palette.get_or_insert_with(|| Arc::new(self.model.palette)).clone()
+    }
+
+    pub fn shared_tiles(&mut self, fit: Fit, build: impl FnOnce() -> Tiles) -> Tiles {
+        if let Some((_, tiles)) = self.shared_tiles.iter().find(|(known, _)| *known == fit) {
+            return tiles.clone();
+        }
+        let tiles = build();
+        self.shared_tiles.push((fit, tiles.clone()));
+        tiles
+    }
+
+    fn note_change(&mut self) {
+        self.shared_palette = None;
+        self.shared_tiles.clear();
+        self.base_mut().emit_changed();
+    }
+}
