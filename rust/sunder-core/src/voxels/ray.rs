@@ -17,8 +17,13 @@ pub struct RayHit {
 impl Grid {
     /// The first voxel between two points in cell space. All voxels must lie in `bounds`.
     pub fn raycast(&self, bounds: CellBox, from: Vec3, to: Vec3) -> Option<RayHit> {
+        let bounds = bounds.intersection(CellBox::ALL);
         let (from, travel) = (from.as_dvec3(), to.as_dvec3() - from.as_dvec3());
         if bounds.is_empty() || !travel.is_finite() {
+            return None;
+        }
+        // The far faces of the bounds belong to the cells beyond, as every seam does.
+        if (from.cmpge(bounds.max.as_dvec3()) & travel.cmpge(DVec3::ZERO)).any() {
             return None;
         }
         let (is_still, is_forward) = (travel.cmpeq(DVec3::ZERO), travel.cmpgt(DVec3::ZERO));
