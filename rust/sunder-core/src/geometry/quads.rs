@@ -1,10 +1,14 @@
 //! Greedy meshing. All runs of a slice are found and merged at once, in vector registers; only
 //! writing out the quads goes one by one.
 
-use bytemuck::cast;
+use std::array;
+use std::cell::RefCell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x8, u16x16, u32x8, u32x16};
 use glam::IVec3;
 
-use crate::voxels::{Chunk, Colors, Grid, Key, Mask, Side, Slice, Spot, bits, rows_down, rows_up};
+use crate::voxels::{Chunk, Colors, Grid, Key, Mask, Side, Spot, bits};
 
 /// A rectangle of exposed faces of one color, in one chunk.
 #[derive(Clone, Copy, Debug)]
@@ -13,6 +17,7 @@ pub struct Quad(u32);
 /// For faces across each axis: the axes along the bits, the rows and the slices of their mask.
 const LAYOUTS: [[usize; 3]; 3] = [[2, 1, 0], [0, 2, 1], [0, 1, 2]];
 
+#[inline(always)]
 fn laid_out<const AXIS: usize>(mask: &Mask) -> Mask {
     match AXIS {
         0 => mask.swap_xz(),
@@ -22,12 +27,8 @@ fn laid_out<const AXIS: usize>(mask: &Mask) -> Mask {
 }
 
 #[inline(always)]
-fn cell_at(axis: usize, place: u32) -> IVec3 {
-    let mut cell = IVec3::ZERO;
-    for (nibble, along) in LAYOUTS[axis].into_iter().enumerate() {
-        cell[along] = (place >> (4 * nibble) & 15) as i32;
-    }
-    cell
+fn nibbles(packed: u32) -> IVec3 {
+    IVec3::from([0, 4, 8].map(|shift| (packed >> shift & 15) as i32))
 }
 
 impl Quad {
@@ -44,98 +45,280 @@ impl Quad {
     /// The first of the cells whose faces it covers, in the chunk's own coordinates.
     #[inline]
     pub fn first_cell(self) -> IVec3 {
-        cell_at(self.side().axis(), self.0 - (self.0 >> 12 & 15))
+        nibbles(self.0)
     }
 
     /// In cells: one across its side.
     #[inline]
     pub fn size(self) -> IVec3 {
-        cell_at(self.side().axis(), self.0 >> 12 & 255) + 1
+        let mut size = IVec3::ONE;
+        let [along_bits, along_rows, _] = LAYOUTS[self.side().axis()];
+        let extra = nibbles(self.0 >> 12);
+        size[along_bits] += extra.x;
+        size[along_rows] += extra.y;
+        size
     }
 }
 
-/// `same` holds the cells that have the color of the next bit, and of the next row.
+/// A side shows at most every other cell of each line through the chunk.
+const MOST_QUADS_ON_SIDE: usize = 2048;
+
+/// Quads that are measured at once.
+const BATCH: usize = 8;
+
+/// What the passes over one side hand to each other.
+#[repr(align(64))]
+struct Scratch {
+    /// The first cell of each run.
+    starts: [[u16; 16]; 16],
+    /// Set, at the last cell of a run, unless the next row repeats the run. A spare slice lets
+    /// 16 rows be read from any row on.
+    stops: [[u16; 16]; 17],
+    /// A row's place in the high byte, and its corners in the low half. A quad's corner is the last
+    /// cell of its first row. Each entry stands for the quad at its lowest corner.
+    queue: [u32; MOST_QUADS_ON_SIDE + 16],
+}
+
+thread_local! {
+    // Clearing this for each chunk would take as long as meshing a simple one.
+    static SCRATCH: RefCell<Scratch> = const {
+        RefCell::new(Scratch { starts: [[0; 16]; 16], stops: [[0; 16]; 17], queue: [0; _] })
+    };
+}
+
+const ROW_NUMBERS: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+
 #[inline(always)]
-fn merge_slice(
-    faces: Slice,
-    same: [Slice; 2],
-    tag: u32,
-    index_at: impl Fn(u32) -> u8,
+fn next_rows<S: Simd>(rows: u16x16<S>) -> u16x16<S> {
+    rows.shift_elements_left::<1>(0)
+}
+
+impl Scratch {
+    /// Writes the entries that have corners at `end`, and returns the new end.
+    #[inline(always)]
+    fn enqueue<S: Simd>(&mut self, end: usize, entries: S::u32s) -> usize {
+        let has_corners = (entries & 0xffff).simd_ne(0);
+        entries.compress(has_corners).store_slice(&mut self.queue[end..end + S::u32s::LEN]);
+        end + has_corners.to_bitmask().count_ones() as usize
+    }
+
+    /// Queues the rows of a slice in which quads start. `same` holds the cells that have the color
+    /// of the next bit, and of the next row.
+    #[inline(always)]
+    fn merge_slice<S: Simd>(
+        &mut self,
+        simd: S,
+        slice: usize,
+        faces: u16x16<S>,
+        same: [u16x16<S>; 2],
+        mut end: usize,
+    ) -> usize {
+        let joins = faces & faces >> 1 & same[0];
+        let starts = faces & !(joins << 1);
+        let ends = faces & !joins;
+        let differs = joins ^ next_rows(joins) | starts ^ next_rows(starts);
+        let repeats = faces & next_rows(faces) & same[1] & !differs;
+        // Adding a run's first bit sends a carry to its last one, unless a cell that the next row
+        // does not repeat stops it. So these are the ends of the runs that grow into the next row.
+        let grows = ((joins & repeats) + starts) & ends & repeats;
+        let corners = ends & !grows.shift_elements_right::<1>(0);
+        starts.store_array(&mut self.starts[slice]);
+        (!grows).store_array(&mut self.stops[slice]);
+
+        let (low, high) = simd.widen_u16x16(corners);
+        let places = (u32x16::load_array(simd, ROW_NUMBERS) << 24) | (slice as u32) << 28;
+        let entries = (simd.combine_u32x8(low, high) | places).to_array();
+        for entries in entries.chunks_exact(S::u32s::LEN) {
+            end = self.enqueue::<S>(end, S::u32s::from_slice(simd, entries));
+        }
+        end
+    }
+
+    /// Queues each entry again without its lowest corner, until every corner has an entry.
+    #[inline(always)]
+    fn spread_corners<S: Simd>(&mut self, simd: S, mut end: usize) -> usize {
+        let lanes = S::u32s::from_slice(simd, &ROW_NUMBERS[..S::u32s::LEN]);
+        let mut next = 0;
+        while next < end {
+            let count = (end - next).min(S::u32s::LEN);
+            let entries = S::u32s::from_slice(simd, &self.queue[next..next + S::u32s::LEN]);
+            let rest = lanes.simd_lt(count as u32).select(entries & (entries - 1), S::u32s::splat(simd, 0));
+            end = self.enqueue::<S>(end, rest);
+            next += count;
+        }
+        end
+    }
+
+    /// The quads of some entries, without side and color.
+    #[inline(always)]
+    fn measure<S: Simd, const AXIS: usize>(&self, simd: S, first: usize) -> u32x8<S> {
+        let queued = &self.queue[first..first + BATCH];
+        let entries = u32x8::from_slice(simd, queued);
+        let corners = entries & !(entries - 1);
+        let (mut starts, mut stops) = ([0; BATCH], [0; BATCH]);
+        for lane in 0..BATCH {
+            let row = (queued[lane] >> 24) as usize;
+            starts[lane] = self.starts.as_flattened()[row].into();
+            let rows = u16x16::from_slice(simd, &self.stops.as_flattened()[row..row + 16]);
+            stops[lane] = (rows & corners[lane] as u16).simd_ne(0).to_bitmask() as u32;
+        }
+        let (starts, stops) = (u32x8::load_array(simd, starts), u32x8::load_array(simd, stops));
+        let first_bit = highest_bit(starts & (entries ^ (entries - 1)));
+        let extra_width = highest_bit(corners) - first_bit;
+        let extra_height = highest_bit(stops & !(stops - 1));
+        let [bit_shift, row_shift, slice_shift] = LAYOUTS[AXIS].map(|axis| 4 * axis as u32);
+        let cell =
+            first_bit << bit_shift | (entries >> 24 & 15) << row_shift | (entries >> 28) << slice_shift;
+        cell | extra_width << 12 | extra_height << 16
+    }
+}
+
+/// Reads the exponent of a float, since few processors count zeros in vectors.
+#[inline(always)]
+fn highest_bit<S: Simd>(words: u32x8<S>) -> u32x8<S> {
+    let floats: f32x8<S> = words.cast_signed().to_float();
+    (floats.to_bits() >> 23) - 127
+}
+
+/// The cells of a neighbor that touch the chunk's `side`, laid out as a slice across that axis.
+#[inline(always)]
+fn touching_slice<S: Simd, const AXIS: usize>(simd: S, neighbor: &Mask, side: Side) -> u16x16<S> {
+    let layer = if side.is_positive() { 0 } else { 15 };
+    match AXIS {
+        0 => {
+            let mut rows = u16x16::splat(simd, 0);
+            for z in 0..16 {
+                rows |= (neighbor.load(simd, z) >> layer as u32 & 1) << z as u32;
+            }
+            rows
+        }
+        1 => u16x16::load_array(simd, array::from_fn(|z| neighbor.rows()[z][layer])),
+        _ => neighbor.load(simd, layer),
+    }
+}
+
+#[inline(always)]
+fn axis_quads<S: Simd, const AXIS: usize>(
+    simd: S,
+    chunk: &Chunk,
+    neighbors: &[Option<&Chunk>; 6],
+    scratch: &mut Scratch,
     quads: &mut Vec<Quad>,
 ) {
-    let joins: Slice = faces & faces >> 1u32 & same[0];
-    let starts: Slice = faces & !(joins << 1u32);
-    let ends = faces & !joins;
-    let differs = joins ^ rows_down::<1>(joins) | starts ^ rows_down::<1>(starts);
-    let repeats = faces & rows_down::<1>(faces) & same[1] & !differs;
-    // Adding a run's first bit sends a carry to its last one, unless a cell that the next row
-    // does not repeat stops it. So these are the ends of the runs that grow into the next row.
-    let grows = ((joins & repeats) + starts) & ends & repeats;
-    let corners: [u64; 4] = cast(ends & !rows_up::<1>(grows));
-    let starts: [u64; 4] = cast(starts);
+    let sides = [Side::new(AXIS, false), Side::new(AXIS, true)];
+    let mut beyond = [u16x16::splat(simd, 0); 2];
+    for (slice, side) in beyond.iter_mut().zip(sides) {
+        if let Some(neighbor) = neighbors[side.index()] {
+            *slice = if neighbor.is_full() {
+                !*slice
+            } else {
+                touching_slice::<S, AXIS>(simd, neighbor.mask(), side)
+            };
+        }
+    }
+    if chunk.is_full() && (beyond[0] & beyond[1]).simd_eq(u16::MAX).all_true() {
+        return;
+    }
+    let cells = laid_out::<AXIS>(chunk.mask());
+    let (along_bits, along_rows);
+    let same = match chunk.colors() {
+        Colors::One(_) => [&Mask::FULL; 2],
+        Colors::Many(paint) if AXIS == 2 => [&paint.same_as_next()[0], &paint.same_as_next()[1]],
+        Colors::Many(paint) => {
+            along_bits = laid_out::<AXIS>(&paint.same_as_next()[LAYOUTS[AXIS][0]]);
+            along_rows = laid_out::<AXIS>(&paint.same_as_next()[LAYOUTS[AXIS][1]]);
+            [&along_bits, &along_rows]
+        }
+    };
+    let mut layers = [beyond[0]; 18];
+    layers[17] = beyond[1];
+    for slice in 0..16 {
+        layers[slice + 1] = cells.load(simd, slice);
+    }
 
-    for word in 0..4 {
-        let mut rest = corners[word];
-        quads.extend((0..rest.count_ones()).map(|_| {
-            let bit = rest.trailing_zeros();
-            let up_to_bit = rest ^ rest.wrapping_sub(1);
-            rest &= !up_to_bit;
-            let place = word as u32 * 64 + bit;
-            let extra_width = bit - (starts[word] & up_to_bit | 1).ilog2();
-            let extra_height = ((grows << (15 - (bit & 15))).to_bitmask() >> (place >> 4)).trailing_ones();
-            let packed = tag | place | extra_width << 12 | extra_height << 16;
-            Quad(packed | u32::from(index_at(packed)) << 24)
-        }));
+    for side in sides {
+        let (own, covering) = (&layers[1..17], &layers[if side.is_positive() { 2 } else { 0 }..][..16]);
+        let mut used_slices = 0u32;
+        for slice in (0..16).rev() {
+            used_slices = 2 * used_slices + u32::from((own[slice] & !covering[slice]).simd_ne(0).any_true());
+        }
+        if used_slices == 0 {
+            continue;
+        }
+        let mut end = 0;
+        for slice in bits(used_slices) {
+            let slice = slice & 15;
+            let same = [same[0].load(simd, slice), same[1].load(simd, slice)];
+            end = scratch.merge_slice(simd, slice, own[slice] & !covering[slice], same, end);
+        }
+        let count = scratch.spread_corners(simd, end);
+
+        let total = quads.len() + count;
+        for batch in 0..count.div_ceil(BATCH) {
+            let measured = scratch.measure::<S, AXIS>(simd, batch * BATCH);
+            let mut indices = [0; BATCH];
+            match chunk.colors() {
+                &Colors::One(index) => indices = [index.into(); BATCH],
+                Colors::Many(paint) => {
+                    for lane in 0..BATCH {
+                        indices[lane] = paint.get(Spot::of(nibbles(measured[lane]))).into();
+                    }
+                }
+            }
+            let packed = measured | (side.index() as u32) << 20 | u32x8::load_array(simd, indices) << 24;
+            quads.extend_from_slice(&packed.to_array().map(Quad));
+        }
+        quads.truncate(total);
     }
 }
 
 #[inline(always)]
-fn axis_quads<const AXIS: usize>(chunk: &Chunk, neighbors: &[Option<&Chunk>; 6], quads: &mut Vec<Quad>) {
-    let mut same = None;
-    for side in [Side::new(AXIS, false), Side::new(AXIS, true)] {
-        let neighbor = neighbors[side.index()];
-        if chunk.is_full() && neighbor.is_some_and(Chunk::is_full) {
-            continue;
-        }
-        let mut faces = chunk.mask() - &chunk.mask().stepped(side.opposite());
-        if let Some(neighbor) = neighbor {
-            faces = &faces - &neighbor.mask().spilled(side.opposite());
-        }
-        if faces.is_empty() {
-            continue;
-        }
-        let faces = laid_out::<AXIS>(&faces);
-        let slices =
-            bits(faces.used_slices()).map(|slice| (slice & 15, (side.index() << 20 | slice << 8) as u32));
-        match chunk.colors() {
-            &Colors::One(index) => {
-                slices.for_each(|(slice, tag)| {
-                    merge_slice(faces.0[slice], [Slice::MAX; 2], tag, |_| index, quads)
-                });
-            }
-            Colors::Many(paint) => {
-                let [along_bits, along_rows] = same.get_or_insert_with(|| {
-                    [0, 1].map(|along| laid_out::<AXIS>(&paint.same_as_next()[LAYOUTS[AXIS][along]]))
-                });
-                let index_at = |place| paint.get(Spot::of(cell_at(AXIS, place)));
-                for (slice, tag) in slices {
-                    merge_slice(
-                        faces.0[slice],
-                        [along_bits.0[slice], along_rows.0[slice]],
-                        tag,
-                        index_at,
-                        quads,
-                    );
-                }
-            }
-        }
-    }
+fn all_quads<S: Simd>(
+    simd: S,
+    chunk: &Chunk,
+    neighbors: &[Option<&Chunk>; 6],
+    scratch: &mut Scratch,
+    quads: &mut Vec<Quad>,
+) {
+    axis_quads::<S, 0>(simd, chunk, neighbors, scratch, quads);
+    axis_quads::<S, 1>(simd, chunk, neighbors, scratch, quads);
+    axis_quads::<S, 2>(simd, chunk, neighbors, scratch, quads);
 }
 
-/// Appends quads that cover exactly the exposed faces of one of a grid's chunks.
-pub fn chunk_quads(grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
+fn quads_at(level: Level, grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
     let neighbors = grid.neighbors(key);
-    axis_quads::<0>(chunk, &neighbors, quads);
-    axis_quads::<1>(chunk, &neighbors, quads);
-    axis_quads::<2>(chunk, &neighbors, quads);
+    SCRATCH.with_borrow_mut(
+        |scratch| dispatch!(level, simd => all_quads(simd, chunk, &neighbors, scratch, quads)),
+    );
+}
+
+/// Appends quads that cover exactly the exposed faces of one of a grid's chunks, side by side.
+/// Every processor gives the same quads in the same order.
+pub fn chunk_quads(grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
+    quads_at(Level::new(), grid, key, chunk, quads);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::voxels::CellBox;
+
+    #[test]
+    fn every_set_of_instructions_gives_the_same_quads() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let grid = Grid::from_fn(CellBox::new(IVec3::ZERO, IVec3::splat(40)), |cell| match cell.y / 12 {
+            0 => (cell.element_sum() & 1) as u8,
+            1 => random.u8(..3),
+            _ => u8::from(random.u8(..60) > 0),
+        });
+        let packed_at = |level| {
+            let mut quads = Vec::new();
+            grid.chunks().for_each(|(key, chunk)| quads_at(level, &grid, key, chunk, &mut quads));
+            Vec::from_iter(quads.iter().map(|quad| quad.0))
+        };
+        let best = packed_at(Level::new());
+        assert!(packed_at(Level::baseline()) == best);
+        #[cfg(target_arch = "x86_64")]
+        assert!(Level::new().as_avx2().is_none_or(|avx2| packed_at(Level::Avx2(avx2)) == best));
+    }
 }

@@ -3,14 +3,19 @@
 use std::array;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
-use bytemuck::{Pod, Zeroable, cast, cast_mut, cast_ref};
+use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
 use glam::IVec3;
-use wide::{u16x8, u16x16};
+use wide::u16x16;
 
 use super::{CellBox, Side, Spot};
 
 /// 16 rows (y) of 16 bits (x).
 pub type Slice = u16x16;
+
+/// A slice in code that is compiled for each set of vector instructions.
+type Rows<S> = fearless_simd::u16x16<S>;
 
 /// 16 slices (z).
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -167,38 +172,70 @@ impl Mask {
     }
 
     /// The same cells with x along the slices and z along the bits.
-    #[inline]
     pub fn swap_xz(&self) -> Self {
+        dispatch!(Level::new(), simd => self.exchange_slices_and_bits(simd))
+    }
+
+    /// The same cells with y along the slices and z along the rows.
+    pub fn swap_yz(&self) -> Self {
+        dispatch!(Level::new(), simd => self.exchange_slices_and_rows(simd))
+    }
+
+    /// A slice in the widest registers that the processor has.
+    #[inline(always)]
+    pub(crate) fn load<S: Simd>(&self, simd: S, z: usize) -> Rows<S> {
+        Rows::load_array_ref(simd, &self.rows()[z])
+    }
+
+    #[inline(always)]
+    fn load_all<S: Simd>(&self, simd: S) -> [Rows<S>; 16] {
+        let mut slices = [Rows::splat(simd, 0); 16];
+        for (z, slice) in slices.iter_mut().enumerate() {
+            *slice = self.load(simd, z);
+        }
+        slices
+    }
+
+    #[inline(always)]
+    fn of_loaded<S: Simd>(slices: [Rows<S>; 16]) -> Self {
+        let mut mask = Self::EMPTY;
+        for (rows, slice) in mask.rows_mut().iter_mut().zip(slices) {
+            slice.store_array(rows);
+        }
+        mask
+    }
+
+    #[inline(always)]
+    fn exchange_slices_and_bits<S: Simd>(&self, simd: S) -> Self {
         #[inline(always)]
-        fn exchange<const STEP: usize>(slices: &mut [Slice; 16], low_bits: u16) {
+        fn exchange<S: Simd, const STEP: usize>(slices: &mut [Rows<S>; 16], low_bits: u16) {
             for pair in 0..8 {
                 let first = pair / STEP * STEP * 2 + pair % STEP;
-                let differing =
-                    (slices[first] >> STEP as u32 ^ slices[first + STEP]) & Slice::splat(low_bits);
+                let differing = (slices[first] >> STEP as u32 ^ slices[first + STEP]) & low_bits;
                 slices[first] ^= differing << STEP as u32;
                 slices[first + STEP] ^= differing;
             }
         }
-        let mut slices = self.0;
-        exchange::<8>(&mut slices, 0x00ff);
-        exchange::<4>(&mut slices, 0x0f0f);
-        exchange::<2>(&mut slices, 0x3333);
-        exchange::<1>(&mut slices, 0x5555);
-        Self(slices)
+        let mut slices = self.load_all(simd);
+        exchange::<S, 8>(&mut slices, 0x00ff);
+        exchange::<S, 4>(&mut slices, 0x0f0f);
+        exchange::<S, 2>(&mut slices, 0x3333);
+        exchange::<S, 1>(&mut slices, 0x5555);
+        Self::of_loaded(slices)
     }
 
-    /// The same cells with y along the slices and z along the rows.
-    #[inline]
-    pub fn swap_yz(&self) -> Self {
-        let halves: &[[u16x8; 2]; 16] = cast_ref(self);
-        let mut swapped = [[u16x8::ZERO; 2]; 16];
-        for (z_half, y_half) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
-            let block = u16x8::transpose(array::from_fn(|z| halves[z_half * 8 + z][y_half]));
-            for (y, rows) in block.into_iter().enumerate() {
-                swapped[y_half * 8 + y][z_half] = rows;
+    #[inline(always)]
+    fn exchange_slices_and_rows<S: Simd>(&self, simd: S) -> Self {
+        /// Rotates the eight bits of each row's place by one.
+        #[inline(always)]
+        fn riffled<S: Simd>(slices: [Rows<S>; 16]) -> [Rows<S>; 16] {
+            let mut riffled = slices;
+            for z in 0..8 {
+                (riffled[2 * z], riffled[2 * z + 1]) = slices[z].interleave(slices[z + 8]);
             }
+            riffled
         }
-        cast(swapped)
+        Self::of_loaded(riffled(riffled(riffled(riffled(self.load_all(simd))))))
     }
 
     #[inline(always)]
