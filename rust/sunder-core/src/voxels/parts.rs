@@ -4,6 +4,8 @@ use smallvec::SmallVec;
 
 use super::{Mask, Side, Slice, Spot, rows_down, rows_up};
 
+const ROW_NUMBERS: Slice = Slice::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+
 #[derive(Clone, Copy, Debug)]
 struct Span {
     start: u32,
@@ -61,10 +63,9 @@ fn flood_slice(mut seeds: Slice, open: Slice) -> Slice {
 
 /// Moves the part that holds the first cell of slice `first_z` out of `rest`.
 fn take_part(rest: &mut Mask, first_z: usize, part: &mut Mask) -> usize {
-    let y = Mask::used_rows(rest.0[first_z]).trailing_zeros() as usize;
-    let row = rest.rows()[first_z][y];
-    let mut seeds = Slice::ZERO;
-    seeds.as_mut_array()[y] = row & row.wrapping_neg();
+    let open = rest.0[first_z];
+    let first_row = Slice::splat(Mask::used_rows(open).trailing_zeros() as u16).simd_eq(ROW_NUMBERS);
+    let mut seeds = open & (Slice::ZERO - open) & first_row;
 
     let (mut z, mut last_z, mut waiting) = (first_z, first_z, 0u32);
     loop {
@@ -72,11 +73,14 @@ fn take_part(rest: &mut Mask, first_z: usize, part: &mut Mask) -> usize {
         part.0[z] |= reached;
         rest.0[z] ^= reached;
         last_z = last_z.max(z);
-        if z < 15 {
-            waiting |= u32::from(reached & rest.0[z + 1] != Slice::ZERO) << (z + 1);
-        }
         if z > 0 {
             waiting |= u32::from(reached & rest.0[z - 1] != Slice::ZERO) << (z - 1);
+        }
+        // Going up is a branch, so the processor starts on the next slice before this one is done.
+        if z < 15 && reached & rest.0[z + 1] != Slice::ZERO {
+            z += 1;
+            seeds = reached & rest.0[z];
+            continue;
         }
         if waiting == 0 {
             return last_z;
