@@ -1,8 +1,9 @@
-//! Greedy meshing. All runs of a slice are found and merged at once, in vector registers; only
-//! writing out the quads goes one by one.
+//! Greedy meshing. All runs of a slice are found and merged at once, in vector registers. The
+//! quads then pass through a queue, so that no loop depends on how many a row has.
 
 use std::array;
 use std::cell::RefCell;
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u16x16, u32x8, u32x16};
@@ -134,19 +135,14 @@ impl Scratch {
         end
     }
 
-    /// Queues each entry again without its lowest corner, until every corner has an entry.
+    /// Queues the next few waiting entries again, without their lowest corners.
     #[inline(always)]
-    fn spread_corners<S: Simd>(&mut self, simd: S, mut end: usize) -> usize {
+    fn spread_corners<S: Simd>(&mut self, simd: S, waiting: &mut Range<usize>) {
         let lanes = S::u32s::from_slice(simd, &ROW_NUMBERS[..S::u32s::LEN]);
-        let mut next = 0;
-        while next < end {
-            let count = (end - next).min(S::u32s::LEN);
-            let entries = S::u32s::from_slice(simd, &self.queue[next..next + S::u32s::LEN]);
-            let rest = lanes.simd_lt(count as u32).select(entries & (entries - 1), S::u32s::splat(simd, 0));
-            end = self.enqueue::<S>(end, rest);
-            next += count;
-        }
-        end
+        let count = (waiting.end - waiting.start).min(S::u32s::LEN);
+        let entries = S::u32s::from_slice(simd, &self.queue[waiting.start..waiting.start + S::u32s::LEN]);
+        let rest = lanes.simd_lt(count as u32).select(entries & (entries - 1), S::u32s::splat(simd, 0));
+        *waiting = waiting.start + count..self.enqueue::<S>(waiting.end, rest);
     }
 
     /// The quads of some entries, without side and color.
@@ -155,17 +151,18 @@ impl Scratch {
         let queued = &self.queue[first..first + BATCH];
         let entries = u32x8::from_slice(simd, queued);
         let corners = entries & !(entries - 1);
-        let (mut starts, mut stops) = ([0; BATCH], [0; BATCH]);
+        let (mut starts, mut clear_bytes) = ([0; BATCH], [0; BATCH]);
         for lane in 0..BATCH {
             let row = (queued[lane] >> 24) as usize;
             starts[lane] = self.starts.as_flattened()[row].into();
             let rows = u16x16::from_slice(simd, &self.stops.as_flattened()[row..row + 16]);
-            stops[lane] = (rows & corners[lane] as u16).simd_ne(0).to_bitmask() as u32;
+            // A mask of bytes is cheaper to get than one of rows. It has two bits for each row.
+            clear_bytes[lane] = (rows & corners[lane] as u16).to_bytes().simd_eq(0).to_bitmask() as u32;
         }
-        let (starts, stops) = (u32x8::load_array(simd, starts), u32x8::load_array(simd, stops));
+        let (starts, clear_bytes) = (u32x8::load_array(simd, starts), u32x8::load_array(simd, clear_bytes));
         let first_bit = highest_bit(starts & (entries ^ (entries - 1)));
         let extra_width = highest_bit(corners) - first_bit;
-        let extra_height = highest_bit(stops & !(stops - 1));
+        let extra_height = highest_bit(!clear_bytes & (clear_bytes + 1)) >> 1;
         let [bit_shift, row_shift, slice_shift] = LAYOUTS[AXIS].map(|axis| 4 * axis as u32);
         let cell =
             first_bit << bit_shift | (entries >> 24 & 15) << row_shift | (entries >> 28) << slice_shift;
@@ -177,7 +174,7 @@ impl Scratch {
 #[inline(always)]
 fn highest_bit<S: Simd>(words: u32x8<S>) -> u32x8<S> {
     let floats: f32x8<S> = words.cast_signed().to_float();
-    (floats.to_bits() >> 23) - 127
+    ((floats.to_bits() >> 23) - 127) & 31
 }
 
 /// The cells of a neighbor that touch the chunk's `side`, laid out as a slice across that axis.
@@ -251,11 +248,14 @@ fn axis_quads<S: Simd, const AXIS: usize>(
             let same = [same[0].load(simd, slice), same[1].load(simd, slice)];
             end = scratch.merge_slice(simd, slice, own[slice] & !covering[slice], same, end);
         }
-        let count = scratch.spread_corners(simd, end);
-
-        let total = quads.len() + count;
-        for batch in 0..count.div_ceil(BATCH) {
-            let measured = scratch.measure::<S, AXIS>(simd, batch * BATCH);
+        let (earlier_quads, mut waiting, mut done) = (quads.len(), 0..end, 0);
+        while done < waiting.end {
+            // Each step waits for the last one, so measuring goes on in between.
+            while waiting.start < waiting.end.min(done + 3 * BATCH) {
+                scratch.spread_corners(simd, &mut waiting);
+            }
+            let measured = scratch.measure::<S, AXIS>(simd, done);
+            done += BATCH;
             let mut indices = [0; BATCH];
             match chunk.colors() {
                 &Colors::One(index) => indices = [index.into(); BATCH],
@@ -268,7 +268,7 @@ fn axis_quads<S: Simd, const AXIS: usize>(
             let packed = measured | (side.index() as u32) << 20 | u32x8::load_array(simd, indices) << 24;
             quads.extend_from_slice(&packed.to_array().map(Quad));
         }
-        quads.truncate(total);
+        quads.truncate(earlier_quads + waiting.end);
     }
 }
 
@@ -292,7 +292,7 @@ fn quads_at(level: Level, grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<
     );
 }
 
-/// Appends quads that cover exactly the exposed faces of one of a grid's chunks, side by side.
+/// Appends quads that cover exactly the exposed faces of one of a grid's chunks, grouped by side.
 /// Every processor gives the same quads in the same order.
 pub fn chunk_quads(grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
     quads_at(Level::new(), grid, key, chunk, quads);
