@@ -52,12 +52,8 @@ impl Quad {
     /// In cells: one across its side.
     #[inline]
     pub fn size(self) -> IVec3 {
-        let mut size = IVec3::ONE;
         let [along_bits, along_rows, _] = LAYOUTS[self.side().axis()];
-        let extra = nibbles(self.0 >> 12);
-        size[along_bits] += extra.x;
-        size[along_rows] += extra.y;
-        size
+        nibbles((self.0 >> 12 & 15) << (4 * along_bits) | (self.0 >> 16 & 15) << (4 * along_rows)) + 1
     }
 }
 

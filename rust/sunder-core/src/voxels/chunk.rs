@@ -1,6 +1,8 @@
 use std::sync::{Arc, OnceLock};
 
-use bytemuck::{cast, cast_ref};
+use bytemuck::{cast, cast_mut, cast_ref};
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, u8x64};
 use wide::u8x16;
 
 use super::parts::Parts;
@@ -37,22 +39,34 @@ fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
     mask_from_rows(|row| equal_cells(rows[row], [index; 16]))
 }
 
+#[inline(always)]
+fn compare_with_next<S: Simd>(simd: S, cells: &DenseCells) -> Box<[Mask; 3]> {
+    let blocks: &[[u8; 64]; 64] = cast_ref(cells);
+    let mut same = Box::new([Mask::EMPTY; 3]);
+    let words: &mut [[u64; 64]; 3] = cast_mut(&mut *same);
+    for block in 0..64 {
+        let own = u8x64::load_array_ref(simd, &blocks[block]);
+        let next = u8x64::load_array_ref(simd, &blocks[(block + 1) % 64]);
+        let in_next_slice = u8x64::load_array_ref(simd, &blocks[(block + 4) % 64]);
+        words[0][block] = own.simd_eq(own.slide::<1>(next)).to_bitmask();
+        words[1][block] = own.simd_eq(own.slide::<16>(next)).to_bitmask();
+        words[2][block] = own.simd_eq(in_next_slice).to_bitmask();
+    }
+    same
+}
+
 impl Paint {
     #[inline]
     pub fn get(&self, spot: Spot) -> u8 {
         self.cells[spot.index()]
     }
 
-    /// For each axis, the cells whose next cell along it has their color.
+    /// For each axis, the cells whose next cell along it has their color. The last cell of a line
+    /// has no next one, and its bit means nothing.
     #[inline]
     pub fn same_as_next(&self) -> &[Mask; 3] {
-        self.same_as_next.get_or_init(|| {
-            let mut padded = [0; 4096 + 256];
-            padded[..4096].copy_from_slice(&self.cells);
-            let row_at = |start: usize| std::array::from_fn(|x| padded[start + x]);
-            let along = |step| mask_from_rows(|row| equal_cells(row_at(row * 16), row_at(row * 16 + step)));
-            Box::new([along(1), along(16), along(256)])
-        })
+        self.same_as_next
+            .get_or_init(|| dispatch!(Level::new(), simd => compare_with_next(simd, &self.cells)))
     }
 }
 
