@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use binary_greedy_meshing::{Mesher, compute_opaque_mask, pad_linearize};
 use glam::IVec3;
-use sunder_core::geometry::chunk_quads;
-use sunder_core::voxels::{CellBox, Grid};
+use sunder_core::geometry::{Quad, chunk_quads};
+use sunder_core::voxels::{CellBox, Chunk, Grid};
 
 use crate::models::samples;
 use crate::report::{Row, best_ms, print_means};
@@ -17,20 +17,34 @@ struct Timing {
     faces: u64,
 }
 
+fn mesh_grid(grid: &Grid, quads: &mut Vec<Quad>) {
+    quads.clear();
+    grid.chunks().for_each(|(key, chunk)| chunk_quads(grid, key, chunk, quads));
+}
+
 fn time_own(grid: &Grid) -> Timing {
     let mut quads = Vec::new();
-    let ms = best_ms(
-        || (),
-        |()| {
-            quads.clear();
-            grid.chunks().for_each(|(key, chunk)| chunk_quads(grid, key, chunk, &mut quads));
-        },
-    );
+    let ms = best_ms(|| (), |()| mesh_grid(grid, &mut quads));
     Timing {
         ms,
         quads: quads.len(),
         faces: quads.iter().map(|quad| quad.size().element_product() as u64).sum(),
     }
+}
+
+/// Newly loaded chunks, whose masks of equal colors are still to be made. Cuts keep those masks.
+fn first_time_ms(grid: &Grid) -> f64 {
+    let dense = |chunk: &Chunk| {
+        let mut cells = [0; 4096];
+        chunk.mask().spots().for_each(|spot| cells[spot.index()] = chunk.get(spot));
+        cells
+    };
+    let chunks: Vec<_> = grid.chunks().map(|(key, chunk)| (key, dense(chunk))).collect();
+    let mut quads = Vec::new();
+    best_ms(
+        || -> Grid { chunks.iter().map(|(key, cells)| (*key, Chunk::from_dense(cells))).collect() },
+        |grid| mesh_grid(grid, &mut quads),
+    )
 }
 
 /// The peer gets only the chunks that hold voxels.
@@ -87,6 +101,7 @@ pub fn run() {
         assert_eq!(own.faces, peer.faces, "both must cover the same faces of {}", sample.name);
         Row::new("meshing", sample.name)
             .race(own.ms, "binary-greedy-meshing", peer.ms)
+            .figure("our first time", first_time_ms(&sample.grid), "ms")
             .figure("our quads", own.quads as f64, "")
             .figure("its quads", peer.quads as f64, "")
             .at_least("speedup", 2.0)
