@@ -14,6 +14,7 @@ pub mod sets;
 pub mod solver;
 pub mod space;
 pub mod vox;
+pub mod voxelize;
 pub mod voxels;
 pub mod workers;
 
