@@ -130,9 +130,8 @@ fn assert_volume(model: &Model, volume: f32) {
 fn assert_whole(model: &Model, points: impl Iterator<Item = Vec3>) {
     assert_eq!(Components::of(&model.grid).count(), 1);
     points.for_each(|point| {
-        let cells = [-0.002, 0.002].map(|off| index_at(model, point + off));
         let is_on_border = (point + model.pivot - (point + model.pivot).round()).abs().min_element() < 0.002;
-        assert!(cells != [0; 2] || is_on_border, "a hole at {point}");
+        assert!(index_at(model, point) != 0 || is_on_border, "a hole at {point}");
     });
 }
 
@@ -213,6 +212,22 @@ fn flat_sheets_and_panes_are_one_voxel_thick() {
             assert_eq!(flat.and(Shape::cube(0.0, 10.0)).and(Shape::cube(20.0, 10.0)).count(), 2200);
         }
     }
+}
+
+#[test]
+fn walls_of_about_one_cell_are_not_thickened() {
+    for wall in [0.3, 0.7, 1.0, 1.3] {
+        let hollow = Shape::cube(0.0, 20.0).and(Shape::cube(wall, 20.0 - 2.0 * wall).reversed());
+        assert_eq!(hollow.count(), 20 * 20 * 20 - 18 * 18 * 18, "{wall} thick");
+    }
+}
+
+#[test]
+fn a_thin_pane_closes_a_small_opening() {
+    let block = |x| Shape::cuboid(Vec3::X * x, Vec3::splat(6.0));
+    let pane = Shape::cuboid(vec3(6.0, 0.0, 2.9), vec3(2.0, 6.0, 0.1));
+    let model = block(0.0).and(block(8.0)).and(pane).model();
+    assert_eq!((model.grid.count(), Components::of(&model.grid).count()), (2 * 216 + 12, 1));
 }
 
 #[test]

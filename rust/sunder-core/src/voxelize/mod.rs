@@ -47,7 +47,7 @@ pub fn voxelize(surfaces: &[Surface], voxel_size: f32, workers: &Workers) -> Res
     check_count(estimated_count(&mesh, &parts), voxel_size)?;
 
     let mut filled = fill::inside(&parts, mesh.size, workers);
-    let skin = skin::of(&mesh, &parts, surfaces, workers);
+    let skin = skin::of(&mesh, &parts, &filled, surfaces, workers);
     thin::add_shells(&mut filled, &skin);
     check_count(filled.values().map(|mask| u64::from(mask.count())).sum(), voxel_size)?;
 

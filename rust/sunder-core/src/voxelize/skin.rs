@@ -6,7 +6,7 @@ use super::cover::Window;
 use super::mesh::{Mesh, bounds};
 use super::parts::Part;
 use super::shading::Shading;
-use super::{CHUNKS_WORTH_SHARING, Surface};
+use super::{CHUNKS_WORTH_SHARING, CellSet, Surface};
 use crate::Map;
 use crate::voxels::{CHUNK, CellBox, Key, Mask, Spot};
 use crate::workers::Workers;
@@ -18,8 +18,9 @@ pub struct Sample {
 
 pub struct SkinChunk {
     pub key: Key,
-    pub touched: Mask,
-    /// The cells that sheets and thin parts touch.
+    /// The touched cells that a shell would need.
+    pub bare: Mask,
+    /// Those of them that sheets and thin parts touch.
     pub shell: Mask,
     /// One for each touched cell.
     pub samples: Vec<Sample>,
@@ -40,16 +41,25 @@ struct Nearest {
 }
 
 /// Sorted by key.
-pub fn of(mesh: &Mesh, parts: &[Part], surfaces: &[Surface], workers: &Workers) -> Vec<SkinChunk> {
+pub fn of(
+    mesh: &Mesh,
+    parts: &[Part],
+    filled: &CellSet,
+    surfaces: &[Surface],
+    workers: &Workers,
+) -> Vec<SkinChunk> {
     let (shading, limits) =
         (Shading::new(surfaces), Vec::from_iter(parts.iter().map(|part| part.cells(mesh.size))));
     workers.map(&faces_by_chunk(mesh, parts, &limits), CHUNKS_WORTH_SHARING, |(key, faces)| {
-        let (mut touched, mut shell) = (Mask::EMPTY, Mask::EMPTY);
+        let [mut touched, mut bare, mut shell] = [Mask::EMPTY; 3];
         let (mut slots, mut nearest) = ([0u16; 4096], Vec::with_capacity(512));
         for &Face { triangle, part } in faces {
             let window = Window { limits: limits[part as usize], wanted: key.cell_box() };
-            let is_thin = parts[part as usize].is_thin();
-            window.for_each_touched(&mesh.corners(triangle), |cell, point| {
+            let (part, corners) = (&parts[part as usize], mesh.corners(triangle));
+            let (min, max) = bounds(corners);
+            // Along the axes, a single layer of cells is already a whole wall.
+            let one_layer_serves = part.is_closed() && min.cmpeq(max).any();
+            window.for_each_touched(&corners, |cell, point| {
                 let (spot, distance) = (Spot::of(cell), point.distance_squared(cell.as_dvec3() + 0.5));
                 let (offer, slot) = (Nearest { spot, triangle, point, distance }, &mut slots[spot.index()]);
                 if !touched.get(spot) {
@@ -59,8 +69,11 @@ pub fn of(mesh: &Mesh, parts: &[Part], surfaces: &[Surface], workers: &Workers) 
                 } else if distance < nearest[usize::from(*slot)].distance {
                     nearest[usize::from(*slot)] = offer;
                 }
-                if is_thin {
-                    shell.set(spot);
+                if !(one_layer_serves && is_backed(filled, point)) {
+                    bare.set(spot);
+                    if part.is_thin() {
+                        shell.set(spot);
+                    }
                 }
             });
         }
@@ -68,7 +81,15 @@ pub fn of(mesh: &Mesh, parts: &[Part], surfaces: &[Surface], workers: &Workers) 
             spot,
             color: shading.color(triangle, &mesh.corners(triangle), point),
         };
-        SkinChunk { key: *key, touched, shell, samples: nearest.iter().map(sample).collect() }
+        SkinChunk { key: *key, bare, shell, samples: nearest.iter().map(sample).collect() }
+    })
+}
+
+/// Whether a filled cell is less than half a cell from a point.
+fn is_backed(filled: &CellSet, point: DVec3) -> bool {
+    const REACH: f64 = 0.499;
+    CellBox::new((point - REACH).as_ivec3(), (point + REACH).as_ivec3() + 1).cells().any(|cell| {
+        Key::of_cell(cell).and_then(|key| filled.get(&key)).is_some_and(|mask| mask.get(Spot::of(cell)))
     })
 }
 

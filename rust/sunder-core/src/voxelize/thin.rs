@@ -13,13 +13,12 @@ const EDGE_REACH: usize = 2;
 pub fn add_shells(filled: &mut CellSet, skin: &[SkinChunk]) {
     // A block reaches one cell further up each axis than its first cell does.
     let near_blocks = spread(first_cells_of_blocks(filled), EDGE_REACH, EDGE_REACH + 1);
-    let far = skin
-        .iter()
-        .map(|chunk| (chunk.key, &(&chunk.touched - &chunk.shell) - mask(&near_blocks, chunk.key)));
+    let far =
+        skin.iter().map(|chunk| (chunk.key, &(&chunk.bare - &chunk.shell) - mask(&near_blocks, chunk.key)));
     // Spreading back joins a thin feature to the solid that it grows from.
     let thin = spread(far.filter(|(_, mask)| !mask.is_empty()).collect(), EDGE_REACH + 1, EDGE_REACH + 1);
     for chunk in skin {
-        add(filled, chunk.key, &(&chunk.shell | &(&chunk.touched & mask(&thin, chunk.key))));
+        add(filled, chunk.key, &(&chunk.shell | &(&chunk.bare & mask(&thin, chunk.key))));
     }
 }
 
