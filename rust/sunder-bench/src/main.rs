@@ -7,6 +7,7 @@ mod meshing;
 mod models;
 mod report;
 mod stress;
+mod stress_scene;
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();
@@ -16,6 +17,7 @@ fn main() {
         ("boxes", boxes::run),
         ("memory", memory::run),
         ("stress", stress::run),
+        ("stress-scene", stress_scene::run),
     ];
     benches.iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, run)| run());
 }

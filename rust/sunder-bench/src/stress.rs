@@ -21,8 +21,9 @@ use std::time::Instant;
 
 use blast_stress_solver as blast;
 use glam::{IVec3, Vec3, ivec3};
-use serde_json::{Value, json};
 use sunder_core::solver::{Block, Bond, BondForce, Displacement, GROUND, Load, Solver};
+
+use crate::report::Row;
 
 const ACCURACY: f64 = 0.01;
 const RUNS: usize = 5;
@@ -45,11 +46,11 @@ pub fn run() {
         ("bridge", bridge(10, 18)),
     ];
     for (name, cells) in cases {
-        let at_least = if cells.len() < 5000 { 1 } else { 2 };
-        compare(name, &Graph::new(&cells), Some(json!({ "figure": "speedup", "at_least": at_least })));
+        let at_least = if cells.len() < 5000 { 1.0 } else { 2.0 };
+        compare(name, &Graph::new(&cells)).at_least("speedup", at_least).print();
     }
     for side in [13, 22] {
-        compare("intact cube", &Graph::new(&cells(IVec3::splat(side), IVec3::NEG_ONE, 0, |_| true)), None);
+        compare("intact cube", &Graph::new(&cells(IVec3::splat(side), IVec3::NEG_ONE, 0, |_| true))).print();
     }
     solve_again(building(5, 6));
 }
@@ -237,16 +238,7 @@ fn time<T>(best: &mut f64, work: impl FnOnce() -> T) -> T {
     result
 }
 
-fn figure(name: &str, value: f64, unit: &str) -> Value {
-    json!({ "name": name, "value": (value * 1e3).round() / 1e3, "unit": unit })
-}
-
-fn print_row(case: &str, figures: &[Value], target: Option<Value>) {
-    let target = target.map(|target| format!(r#","target":{target}"#)).unwrap_or_default();
-    println!(r#"BENCH {{"bench":"stress","case":{},"figures":{}{target}}}"#, json!(case), json!(figures));
-}
-
-fn compare(name: &str, graph: &Graph, target: Option<Value>) {
+fn compare(name: &str, graph: &Graph) -> Row {
     let (mut solver, mut displacement) = (graph.solver(), graph.at_rest());
     assert!(solver.solve_to(1e-6, &graph.loads, &mut displacement, &NEVER).converged);
     let converged = solver.bond_forces(&displacement);
@@ -272,17 +264,13 @@ fn compare(name: &str, graph: &Graph, target: Option<Value>) {
         peer_error = error(&run.forces(), &peer_converged);
     }
     assert!(own_error <= ACCURACY, "{name}: Sunder is off by {own_error}");
-    let figures = [
-        figure("sunder", own_time, "ms"),
-        figure("sunder set-up", setup, "ms"),
-        figure("blast", peer_time, "ms"),
-        figure("sunder iterations", own_iterations.into(), ""),
-        figure("blast iterations", peer_iterations.into(), ""),
-        figure("sunder error", 100.0 * own_error, "%"),
-        figure("blast error", 100.0 * peer_error, "%"),
-        figure("speedup", peer_time / own_time, "x"),
-    ];
-    print_row(&format!("{name}, {} nodes", graph.blocks.len()), &figures, target);
+    Row::new("stress", &format!("{name}, {} nodes", graph.blocks.len()))
+        .race(own_time, "blast", peer_time)
+        .figure("sunder set-up", setup, "ms")
+        .figure("sunder iterations", own_iterations.into(), "")
+        .figure("blast iterations", peer_iterations.into(), "")
+        .figure("sunder error", 100.0 * own_error, "%")
+        .figure("blast error", 100.0 * peer_error, "%")
 }
 
 fn solve_again(cells: Vec<IVec3>) {
@@ -302,7 +290,9 @@ fn solve_again(cells: Vec<IVec3>) {
             solver.stresses(&displacement)
         }));
     }
-    let figures = [figure("sunder", best, "ms"), figure("sunder iterations", iterations.into(), "")];
-    let case = format!("building after a second hit, {} nodes", cells.len());
-    print_row(&case, &figures, Some(json!({ "figure": "sunder", "at_most": 100 })));
+    Row::new("stress", &format!("building after a second hit, {} nodes", cells.len()))
+        .figure("sunder", best, "ms")
+        .figure("sunder iterations", iterations.into(), "")
+        .at_most("sunder", 100.0)
+        .print();
 }
