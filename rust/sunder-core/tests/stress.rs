@@ -534,7 +534,6 @@ fn loss_under_fire(grid: &Grid, has_stress: bool) -> (u64, Vec<Failure>) {
 const BIPEDS: [&str; 2] = ["groups.vox", "t_rex.vox"];
 
 #[test]
-#[expect(clippy::explicit_write, reason = "`eprintln!` is hidden when a test passes")]
 fn public_models_stand_and_lose_little_more_to_small_hits() {
     let Some(folder) = std::env::var_os("SUNDER_VOX_DIR").filter(|folder| !folder.is_empty()) else {
         return writeln!(stderr(), "skipped stress in the public models: SUNDER_VOX_DIR is not set").unwrap();
