@@ -8,6 +8,7 @@ mod models;
 mod report;
 mod stress;
 mod voxelize;
+mod stress_scene;
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();
@@ -18,6 +19,7 @@ fn main() {
         ("memory", memory::run),
         ("stress", stress::run),
         ("voxelize", voxelize::run),
+        ("stress-scene", stress_scene::run),
     ];
     benches.iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, run)| run());
 }
