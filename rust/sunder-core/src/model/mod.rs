@@ -1,6 +1,7 @@
 //! Voxels as authored.
 
 mod error;
+mod heights;
 mod packed_chunk;
 mod palette;
 mod stored;
