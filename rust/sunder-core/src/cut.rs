@@ -36,6 +36,17 @@ impl Shape {
         self.half_size.length() + self.radius
     }
 
+    /// For a point inside, in the shape's own space: zero at its core, and one at its surface.
+    #[inline]
+    pub fn way_to_edge(&self, point: Vec3) -> f32 {
+        let way = if self.radius > 0.0 {
+            (point.abs() - self.half_size).max(Vec3::ZERO).length() / self.radius
+        } else {
+            (point.abs() / self.half_size.max(Vec3::splat(f32::MIN_POSITIVE))).max_element()
+        };
+        way.min(1.0)
+    }
+
     pub fn bounds(&self, transform: &Affine3) -> Aabb {
         Aabb::around(transform.translation, transform.matrix3.abs() * self.half_size + self.radius)
     }

@@ -13,7 +13,7 @@ pub enum Behavior {
     Anchored,
     /// A cable: holds nothing up, and needs two supports.
     Tension,
-    /// Bursts into chips when it loses support or a cut reaches it.
+    /// Bursts into chips when it loses support or a blast reaches it.
     Fragile,
     /// Has no collision and no weight, and neither holds nor falls.
     Decor,
@@ -32,6 +32,8 @@ pub struct Material {
     pub unbreakable: bool,
     pub behavior: Behavior,
     pub falls_with_voxel_below: bool,
+    /// Of the faces that a break exposes. `None` leaves them their voxel's color.
+    pub inside_color: Option<[u8; 4]>,
 }
 
 impl Default for Material {
@@ -82,6 +84,7 @@ impl Material {
             unbreakable: false,
             behavior: Behavior::Solid,
             falls_with_voxel_below: false,
+            inside_color: None,
         }
     }
 

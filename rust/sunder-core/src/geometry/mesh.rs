@@ -2,7 +2,7 @@
 
 use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Quad, chunk_quads};
+use super::{Look, Quad, chunk_quads};
 use crate::model::Palette;
 use crate::space::Aabb;
 use crate::voxels::{Chunk, Grid, Key, Side};
@@ -38,6 +38,10 @@ fn unit_corners(side: Side) -> [Vec3; 4] {
     }
 }
 
+fn overlap_along(side: Side) -> Vec3 {
+    (Vec3::ONE - Vec3::AXES[side.axis()]) * OVERLAP
+}
+
 impl Mesh {
     /// The exposed faces of some of a grid's chunks, in cell space.
     pub fn of<'a>(grid: &Grid, chunks: impl Iterator<Item = (Key, &'a Chunk)>, palette: &Palette) -> Self {
@@ -60,11 +64,35 @@ impl Mesh {
         mesh
     }
 
+    /// The same, with the marks of damage. Chunks that have none are meshed as by `of`.
+    pub fn with_look<'a>(
+        grid: &'a Grid,
+        chunks: impl Iterator<Item = (Key, &'a Chunk)>,
+        palette: &Palette,
+        look: &'a Look,
+    ) -> Self {
+        let mut marked = Vec::new();
+        let plain = chunks
+            .filter(|&(key, chunk)| look.marks(grid, key, chunk).map(|marks| marked.push(marks)).is_none());
+        let mut mesh = Self::of(grid, plain, palette);
+        marked.iter().for_each(|marks| marks.add_to(&mut mesh, palette));
+        mesh
+    }
+
+    /// Adds one side of a box in cell space.
+    pub(super) fn add_face(&mut self, side: Side, first: Vec3, size: Vec3, color: [u8; 4]) {
+        let overlap = overlap_along(side);
+        self.positions
+            .push(unit_corners(side).map(|corner| first - overlap + corner * (size + 2.0 * overlap)));
+        self.normals.push([octahedral(side.normal().as_vec3()); 4]);
+        self.colors.push([color; 4]);
+    }
+
     fn add_positions(&mut self, key: Key, quads: &[Quad]) {
         for quads in quads.chunk_by(|a, b| a.side() == b.side()) {
             let side = quads[0].side();
             let corners = unit_corners(side);
-            let overlap = (Vec3::ONE - Vec3::AXES[side.axis()]) * OVERLAP;
+            let overlap = overlap_along(side);
             let origin = key.origin().as_vec3() - overlap;
             self.positions.extend(quads.iter().map(|quad| {
                 let (first, size) =
@@ -80,7 +108,11 @@ impl Mesh {
 
     /// Adds a whole grid, seen through `pose`.
     pub fn add_posed(&mut self, grid: &Grid, palette: &Palette, pose: &Affine3) {
-        let flat = Self::of(grid, grid.chunks().map(|(key, chunk)| (key, &**chunk)), palette);
+        self.add_mesh(Self::of(grid, grid.chunks().map(|(key, chunk)| (key, &**chunk)), palette), pose);
+    }
+
+    /// Adds a mesh in cell space, seen through `pose`.
+    pub fn add_mesh(&mut self, flat: Self, pose: &Affine3) {
         let is_mirrored = pose.matrix3.determinant() < 0.0;
         for corners in flat.positions {
             let [a, b, c, d] = corners.map(|corner| pose.transform_point3(corner));

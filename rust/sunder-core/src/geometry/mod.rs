@@ -2,12 +2,15 @@
 
 mod boxes;
 mod cuboid;
+mod look;
 mod mesh;
 mod quads;
 mod tile;
 
 pub use boxes::{boxes_in_window, exact_boxes};
 pub use cuboid::{Cuboid, hull_points, simplified};
+pub(crate) use look::covered;
+pub use look::{DARKEST, InsideColors, Look};
 pub use mesh::Mesh;
 pub use quads::{Quad, chunk_quads};
 pub use tile::{Fit, TileGeometry, TileJob, Tiling};

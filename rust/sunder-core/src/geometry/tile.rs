@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::IVec3;
 
-use super::{Cuboid, Mesh, boxes_in_window, exact_boxes, simplified};
+use super::{Cuboid, Look, Mesh, boxes_in_window, exact_boxes, simplified};
 use crate::model::Palette;
 use crate::voxels::{CellBox, Grid, Key};
 
@@ -50,22 +50,25 @@ pub struct TileJob {
     pub shown: Grid,
     pub solid: Grid,
     pub palette: Arc<Palette>,
+    pub look: Look,
     pub tiling: Tiling,
     pub fit: Fit,
 }
 
 impl TileJob {
     pub fn build(&self, tile: Key) -> TileGeometry {
+        let Self { shown, palette, look, .. } = self;
         let mesh = match self.tiling {
             Tiling::Whole => {
-                Mesh::of(&self.shown, self.shown.chunks().map(|(key, chunk)| (key, &**chunk)), &self.palette)
+                Mesh::with_look(shown, shown.chunks().map(|(key, chunk)| (key, &**chunk)), palette, look)
             }
             Tiling::Cubes => {
                 let keys = CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)).keys();
-                Mesh::of(
-                    &self.shown,
-                    keys.filter_map(|key| Some((key, &**self.shown.chunk(key)?))),
-                    &self.palette,
+                Mesh::with_look(
+                    shown,
+                    keys.filter_map(|key| Some((key, &**shown.chunk(key)?))),
+                    palette,
+                    look,
                 )
             }
         };

@@ -1,13 +1,14 @@
 use std::sync::Arc;
 
-use glam::{Affine3, Vec3};
+use glam::{Affine3, IVec3, Vec3};
 
-use super::Support;
+use super::health::Harm;
 use super::links::Links;
+use super::{BreakMode, Support, Wear};
 use crate::fracture::FragSettings;
 use crate::geometry::{Fit, TileJob, Tiling};
 use crate::mass::{MassProperties, Moments};
-use crate::material::{Behavior, Materials};
+use crate::material::{Behavior, Material, Materials};
 use crate::model::Palette;
 use crate::space::{Aabb, Motion, cell_size};
 use crate::voxels::{CellBox, Grid};
@@ -34,6 +35,16 @@ pub struct Traits {
     pub destroyed_below: f32,
     /// The lineages that the body may touch. `None` allows all.
     pub attach_only_to: Option<Vec<BodyId>>,
+    /// This and those below are for authored bodies: pieces have them, but ignore them.
+    pub break_mode: BreakMode,
+    /// Zero takes toughness times cubic meters.
+    pub max_health: f32,
+    /// Of the blast that the body sets off when it is destroyed. Zero for none.
+    pub explosion_radius: f32,
+    /// m/s of a collision that shatters the body. Zero for none.
+    pub impact_break_speed: f32,
+    /// The same in N·s.
+    pub impact_break_impulse: f32,
 }
 
 impl Default for Traits {
@@ -46,6 +57,11 @@ impl Default for Traits {
             breakable: true,
             destroyed_below: 0.25,
             attach_only_to: None,
+            break_mode: BreakMode::Carve,
+            max_health: 0.0,
+            explosion_radius: 0.0,
+            impact_break_speed: 0.0,
+            impact_break_impulse: 0.0,
         }
     }
 }
@@ -90,6 +106,11 @@ pub struct Body {
     /// The other members of the whole that this body carries.
     pub riders: Vec<BodyId>,
     pub is_destroyed: bool,
+    /// How many impacts have broken it, or what it came from.
+    pub generation: u32,
+    /// That of voxels which leave stays here until they become a piece or dust.
+    pub(super) wear: Wear,
+    pub(super) harm: Harm,
     grid: Grid,
     layers: Option<Box<Layers>>,
     bounds: CellBox,
@@ -128,6 +149,9 @@ impl Body {
             carrier: None,
             riders: Vec::new(),
             is_destroyed: false,
+            generation: 0,
+            wear: Wear::default(),
+            harm: Harm::default(),
             layers: None,
             bounds: spec.grid.bounds(),
             moments: Moments::ZERO,
@@ -148,7 +172,12 @@ impl Body {
     pub(super) fn piece(&self, id: BodyId, grid: Grid) -> Self {
         let Self { pivot, pose, group, .. } = *self;
         let spec = BodySpec { grid, pivot, pose, group, support: Support::None, traits: self.traits.clone() };
-        let mut piece = Self { lineage: self.lineage, motion: self.motion, ..Self::new(id, spec) };
+        let mut piece = Self {
+            lineage: self.lineage,
+            motion: self.motion,
+            generation: self.generation,
+            ..Self::new(id, spec)
+        };
         piece.pivot =
             if piece.moments.weight() > 0.0 { piece.moments.center() } else { piece.bounds.center() };
         if piece.grid.chunk_count() <= 8 * SINGLE_TILE_CHUNKS {
@@ -160,6 +189,9 @@ impl Body {
     pub(super) fn apply_materials(&mut self) {
         let materials = &self.traits.materials;
         self.moments = Moments::of(&self.grid, materials);
+        self.wear.look.inside_colors = materials
+            .any(|material| material.inside_color.is_some())
+            .then(|| Arc::new(std::array::from_fn(|index| materials.of(index as u8).inside_color)));
         self.layers = materials
             .any(|material| matches!(material.behavior, Behavior::Tension | Behavior::Decor))
             .then(|| {
@@ -187,6 +219,9 @@ impl Body {
     /// Takes out the voxels in `cells`, and returns them. Links are the caller's to mend.
     pub(super) fn take(&mut self, cells: &Grid) -> Grid {
         self.anchor_count -= self.anchors_among(&self.solid().among(cells));
+        if self.wear.look.inside_colors.is_some() {
+            self.wear.look.intact.get_or_insert_with(|| Arc::new(self.grid.clone()));
+        }
         let taken = self.grid.take_all(cells);
         self.hanging.take_all(cells);
         if let Some(layers) = &mut self.layers {
@@ -209,6 +244,9 @@ impl Body {
     /// Adds voxels in cells that are empty.
     pub(super) fn put(&mut self, voxels: &Grid) {
         self.grid.paint_all(voxels);
+        if let Some(intact) = &mut self.wear.look.intact {
+            Arc::make_mut(intact).paint_all(voxels);
+        }
         self.add_to_layers(voxels);
         self.moments = self.moments + Moments::of(voxels, &self.traits.materials);
         self.bounds = self.bounds.union(voxels.bounds());
@@ -294,6 +332,22 @@ impl Body {
         (cells.size().as_vec3() * self.cell_size()).max_element()
     }
 
+    /// The center of a cell, in world space.
+    pub fn center_of(&self, cell: IVec3) -> Vec3 {
+        self.pose.transform_point3(cell.as_vec3() + 0.5)
+    }
+
+    pub fn wear(&self) -> &Wear {
+        &self.wear
+    }
+
+    /// Takes out of some voxels those that make no fragments, and returns them.
+    pub(super) fn take_soft(&self, voxels: &mut Grid) -> Grid {
+        let is_soft =
+            |material: &Material| !matches!(material.behavior, Behavior::Solid | Behavior::Anchored);
+        voxels.take_all(&self.traits.materials.select(voxels, is_soft))
+    }
+
     pub fn moments(&self) -> &Moments {
         &self.moments
     }
@@ -317,7 +371,7 @@ impl Body {
     }
 
     /// The share of its voxels that the body still has.
-    pub fn health(&self) -> f32 {
+    pub(super) fn voxel_share(&self) -> f32 {
         if self.full_count == 0 { 1.0 } else { (self.grid.count() as f64 / self.full_count as f64) as f32 }
     }
 
@@ -327,6 +381,7 @@ impl Body {
             shown: self.grid.clone(),
             solid: self.tangible().clone(),
             palette,
+            look: self.wear.look.clone(),
             tiling: self.tiling,
             fit,
         }

@@ -8,7 +8,7 @@ use super::links::Pair;
 use super::search::Doubt;
 use super::{Body, BodyId, Kick, Report, Scene, Support};
 use crate::cut::{Cut, Shape};
-use crate::fracture::FragSettings;
+use crate::fracture::{Debris, FragSettings};
 use crate::voxels::Grid;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -50,7 +50,7 @@ impl Body {
 impl Scene {
     fn breakable_voxels(&self, id: BodyId) -> Result<Grid, Refusal> {
         let body = self.body(id).filter(|body| !body.grid().is_empty()).ok_or(Refusal::Empty)?;
-        let voxels = body.traits.materials.select(body.grid(), |material| !material.unbreakable);
+        let voxels = body.breakable_among(body.grid());
         match voxels.count() {
             _ if !body.traits.breakable => Err(Refusal::NotBreakable),
             0 => Err(Refusal::Unbreakable),
@@ -64,7 +64,7 @@ impl Scene {
         let cells = self.breakable_voxels(id)?;
         self.confirm(&[id]);
         let (was, mut report) = (self.bodies[&id].clone(), Report::default());
-        let voxels = self.cut_out(id, cells, &mut report).ok_or(Refusal::Empty)?;
+        let voxels = self.break_out(id, cells, &mut report).ok_or(Refusal::Empty)?;
         self.collapse(&mut report);
 
         let mut random = Rng::with_seed(if settings.seed == 0 { self.random.u64(..) } else { settings.seed });
@@ -72,15 +72,27 @@ impl Scene {
         fracture.max_fragments = fracture.max_fragments.max(1);
         let launch = Launch::from_point(was.pose.transform_point3(fracture.impact), settings);
         let debris = fracture.of_whole(voxels, &mut random);
+        self.throw_apart(&was, debris, &launch, &mut random, &mut report);
+        Ok(report)
+    }
+
+    /// Makes pieces and dust of voxels that have left a body, adding no momentum to them as a whole.
+    pub(super) fn throw_apart(
+        &mut self,
+        was: &Body,
+        debris: Debris,
+        launch: &Launch,
+        random: &mut Rng,
+        report: &mut Report,
+    ) {
         let mut kicks = Vec::new();
         for fragment in debris.fragments {
-            let piece = self.spawn(id, fragment, false);
-            kicks.push((piece, launch.kick(self.at(piece).mass_properties().center, &mut random)));
+            let piece = self.spawn(was.id, fragment, false);
+            kicks.push((piece, launch.kick(self.at(piece).mass_properties().center, random)));
             report.fragments.push(piece);
         }
-        self.kick_conserving(&was, kicks);
-        self.scatter(id, &debris.dust, Some(launch.burst()), &mut report);
-        Ok(report)
+        self.kick_conserving(was, kicks);
+        self.scatter(was.id, &debris.dust, Some(launch.burst()), report);
     }
 
     /// Parts a body along the plane where `normal · point` is `distance`. Each side stands or falls

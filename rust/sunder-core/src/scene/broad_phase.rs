@@ -12,7 +12,7 @@ use crate::voxels::CellBox;
 
 type Level = Map<IVec3, Vec<(BodyId, Aabb)>>;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct BroadPhase {
     /// By the power of two that the cells' side is.
     levels: BTreeMap<i32, Level>,

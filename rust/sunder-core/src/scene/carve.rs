@@ -45,11 +45,11 @@ impl Scene {
         let taken = self.at_mut(id).take(cells);
         self.note_slack_cables(id, &taken, lost);
         self.note_reshaped(id, &taken);
-        let body = self.at_mut(id);
-        let is_newly_destroyed = !body.is_destroyed && body.health() <= body.traits.destroyed_below.max(0.0);
-        body.is_destroyed |= is_newly_destroyed;
+        let body = self.at(id);
         let (group, vacated, is_empty) = (body.group, body.bounds_of(taken.bounds()), body.grid().is_empty());
-        self.changes.destroyed.extend(is_newly_destroyed.then_some(id));
+        if body.voxel_share() <= body.traits.destroyed_below.max(0.0) {
+            self.note_destroyed(id, vacated.union(body.world_bounds()).center());
+        }
         self.changes.vacated.push(vacated);
         self.shaken_groups.insert(group);
         if is_empty {
@@ -116,10 +116,17 @@ impl Scene {
             let count = self.carve(id, &old).count();
             self.ledger.in_bodies -= count;
             self.ledger.retired += count;
+            // An edit is no break: it leaves neither damage nor an inside.
+            let wear = &mut self.at_mut(id).wear;
+            wear.take(&old);
+            if let Some(intact) = &mut wear.look.intact {
+                std::sync::Arc::make_mut(intact).take_all(&old);
+            }
             if is_adding {
                 // Repainting is no damage.
-                self.changes.destroyed.retain(|&other| other != id || was_destroyed);
-                self.at_mut(id).is_destroyed = was_destroyed;
+                if !was_destroyed {
+                    self.revive(id);
+                }
                 self.at_mut(id).hanging.paint_all(&hanging);
             }
         }
@@ -145,7 +152,7 @@ impl Scene {
         anchors
     }
 
-    fn put(&mut self, id: BodyId, voxels: &Grid, ground: &mut impl Ground) {
+    pub(super) fn put(&mut self, id: BodyId, voxels: &Grid, ground: &mut impl Ground) {
         let anchors = self.anchors_among_new(self.at(id), voxels, ground);
         self.ledger.entered += voxels.count();
         self.ledger.in_bodies += voxels.count();
@@ -158,6 +165,8 @@ impl Scene {
         if body.tiling != old_tiling {
             let tiles = [old_tiling, body.tiling].map(|tiling| tiling.tiles_of(body.grid())).concat();
             self.changes.touch(id).extend(tiles);
+            self.fire.hearths.retain(|hearth, _| hearth.1 != id);
+            self.tend(id, &self.at(id).wear.burning.clone());
         }
         self.note_reshaped(id, voxels);
         if is_first {

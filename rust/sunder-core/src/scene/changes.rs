@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
-use super::BodyId;
+use super::{BodyId, Effect};
 use crate::space::Aabb;
 use crate::voxels::Key;
 
@@ -35,11 +35,16 @@ pub struct Changes {
     /// Where something that may have carried other things has gone or come loose.
     pub vacated: Vec<Aabb>,
     pub destroyed: Vec<BodyId>,
+    pub effects: Vec<Effect>,
 }
 
 impl Changes {
     pub fn is_empty(&self) -> bool {
-        self.tiles.is_empty() && self.kicks.is_empty() && self.vacated.is_empty() && self.destroyed.is_empty()
+        self.tiles.is_empty()
+            && self.kicks.is_empty()
+            && self.vacated.is_empty()
+            && self.destroyed.is_empty()
+            && self.effects.is_empty()
     }
 
     pub(super) fn touch(&mut self, id: BodyId) -> &mut Vec<Key> {
@@ -55,10 +60,12 @@ impl Changes {
 /// The outcome of one hit, break or collapse.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Report {
-    /// The bodies that lost voxels to the cut.
+    /// The bodies that lost voxels or health, or whose voxels took damage.
     pub damaged: Vec<BodyId>,
     pub removed_voxels: u64,
     pub dust_voxels: u64,
+    /// Put on the ground. In a rim or a heap they are removed voxels that did not become dust.
+    pub added_voxels: u64,
     /// For each damaged body and material: a palette index that has it, and the voxels removed.
     pub removed_by_material: Vec<(BodyId, u8, u64)>,
     pub fragments: Vec<BodyId>,
@@ -66,4 +73,12 @@ pub struct Report {
     pub islands: Vec<BodyId>,
     /// Bodies that came loose themselves.
     pub released: Vec<BodyId>,
+}
+
+impl Report {
+    pub(super) fn note_damaged(&mut self, id: BodyId) {
+        if !self.damaged.contains(&id) {
+            self.damaged.push(id);
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::graph::{Cluster, Node};
 use super::links::Pair;
-use super::{BodyId, Report, Scene};
+use super::{BodyId, EffectKind, MOST_EFFECTS_OF_KIND, Report, Scene};
 use crate::debris::LARGE_ISLAND;
 use crate::material::Behavior;
 use crate::voxels::Grid;
@@ -92,10 +92,16 @@ impl Scene {
         }
         shares.retain(|&id, (leaving, ..)| *leaving == self.at(id).grid().count());
 
-        let mut wholes = Vec::new();
+        let (mut wholes, mut kept) = (Vec::new(), 0);
         for (index, cluster) in clusters.into_iter().enumerate() {
             let keeps = |id: BodyId| shares.get(&id).is_some_and(|share| share.2 == index);
             if cluster.keys().any(|&id| keeps(id)) || self.has_room_for(&cluster, report) {
+                if report.islands.len() + report.released.len() + kept < MOST_EFFECTS_OF_KIND
+                    && let Some((&id, voxels)) = cluster.iter().find(|(id, _)| !self.at(**id).is_free)
+                {
+                    self.show(EffectKind::Collapse, id, voxels);
+                }
+                kept += usize::from(cluster.keys().any(|&id| keeps(id)));
                 wholes.push(self.free_cluster(&cluster, keeps, report));
             } else {
                 cluster.iter().for_each(|(&id, voxels)| self.crumble(id, voxels, report));
@@ -108,6 +114,9 @@ impl Scene {
     fn has_room_for(&self, cluster: &Cluster, report: &Report) -> bool {
         let is_large =
             || cluster.iter().any(|(&id, voxels)| self.at(id).length_of(voxels.bounds()) >= LARGE_ISLAND);
+        if cluster.iter().all(|(&id, voxels)| self.at(id).is_ash(voxels)) {
+            return false;
+        }
         let made = report.islands.len();
         made < self.settings.small_pieces_per_hit.min(self.settings.pieces_per_hit)
             || (made < self.settings.pieces_per_hit && is_large())

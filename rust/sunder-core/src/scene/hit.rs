@@ -5,10 +5,12 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Affine3, Vec3};
 
-use super::{Body, BodyId, Report, Scene};
+use super::damage::Dose;
+use super::ground::Bowl;
+use super::launch::Launch;
+use super::{Body, BodyId, BreakMode, DamageKind, Effect, EffectKind, MOST_EFFECTS_OF_KIND, Report, Scene};
 use crate::cut::{Cut, Shape};
-use crate::fracture::{Fracture, FragSettings, MAX_FRAGMENTS, Pattern};
-use crate::material::Behavior;
+use crate::fracture::{Debris, Fracture, FragSettings, MAX_FRAGMENTS, Pattern};
 use crate::voxels::Grid;
 
 /// The farthest that a hit's shape reaches from its center, in meters.
@@ -27,6 +29,23 @@ pub struct Hit {
     pub frag: Option<Arc<FragSettings>>,
     /// Zero takes that of the settings, or else the scene's next.
     pub seed: u64,
+    /// Infinite takes out every breakable voxel in the shape, whatever the falloff and shielding.
+    pub damage: f32,
+    /// The share of the damage that is lost from the center to the edge, from 0 to 1.
+    pub falloff: f32,
+    pub kind: DamageKind,
+    /// What lies between the center and a voxel absorbs damage.
+    pub shielding: bool,
+    /// The ground gets a crater instead of damage.
+    pub craters: bool,
+    /// Lights what can burn, as `DamageKind::Fire` does.
+    pub ignites: bool,
+}
+
+/// What a hit has taken out of one body, until support has been settled.
+enum Loss {
+    Cut(Grid, Option<Bowl>),
+    Whole(Arc<Body>, Debris),
 }
 
 impl Hit {
@@ -38,11 +57,21 @@ impl Hit {
             direction: Vec3::ZERO,
             frag: None,
             seed: 0,
+            damage: f32::INFINITY,
+            falloff: 0.0,
+            kind: DamageKind::Generic,
+            shielding: false,
+            craters: false,
+            ignites: false,
         }
     }
 
     pub(super) fn cut_in(&self, body: &Body) -> Cut {
-        Cut::new(self.shape, &self.transform, &body.pose)
+        let cut = Cut::new(self.shape, &self.transform, &body.pose);
+        // A bullet that is thinner than a voxel still strikes the one that it touches.
+        let passes_between = self.kind == DamageKind::Bullet && !cut.reaches(body.tangible());
+        let touched = passes_between.then(|| body.voxel_near(self.transform.translation, 0.0)).flatten();
+        touched.map_or(cut, |cell| Cut { center: cell.as_vec3() + 0.5, ..cut })
     }
 }
 
@@ -57,35 +86,97 @@ impl Scene {
     /// When this returns, voxels, states and ids are final.
     pub fn hit(&mut self, hit: &Hit, targets: &[BodyId]) -> Report {
         let mut report = Report::default();
+        self.strike(hit, targets, &mut report);
+        report
+    }
+
+    pub(super) fn strike(&mut self, hit: &Hit, targets: &[BodyId], report: &mut Report) {
         let targets: Vec<_> = targets.iter().copied().filter(|&id| self.body(id).is_some()).collect();
         self.confirm(&targets);
-        let mut cut_out = Vec::new();
-        for &id in &targets {
-            let body = self.at(id);
-            if body.traits.breakable {
-                let cells = body
-                    .traits
-                    .materials
-                    .select(&hit.cut_in(body).select(body.grid()), |material| !material.unbreakable);
-                cut_out.extend(self.cut_out(id, cells, &mut report).map(|voxels| (id, voxels)));
-            }
+        let (force, scene_seed, center) =
+            (self.force_of(hit), self.random.u64(..), hit.transform.translation);
+        if hit.kind == DamageKind::Blast {
+            let size = 2.0 * hit.shape.reach();
+            self.add_effect(Effect {
+                kind: EffectKind::Explosion,
+                position: center,
+                size,
+                body: None,
+                index: 0,
+            });
         }
-        self.collapse(&mut report);
-        let scene_seed = self.random.u64(..);
-        for (ordinal, (id, voxels)) in (0..).zip(cut_out) {
+        let mut losses = Vec::new();
+        for &id in &targets {
             let settings = hit.frag.clone().unwrap_or_else(|| self.at(id).traits.frag.clone());
             let seed = [hit.seed, settings.seed].into_iter().find(|&seed| seed != 0).unwrap_or(scene_seed);
-            self.shatter_cut(
-                id,
-                voxels,
-                hit,
-                &settings,
-                &mut Rng::with_seed(seed.wrapping_add(ordinal)),
-                &mut report,
-            );
+            let seed = seed.wrapping_add(losses.len() as u64);
+            let loss = self.damage(id, &force.in_body(self.at(id)), &settings, seed, report);
+            losses.extend(loss.map(|loss| (id, loss, settings, seed)));
         }
-        self.push(hit, &targets, &report);
-        report
+        self.collapse(report);
+        for (id, loss, settings, seed) in losses {
+            let random = &mut Rng::with_seed(seed);
+            match loss {
+                Loss::Whole(was, debris) => {
+                    self.fall_apart(&was, debris, &Launch::from_point(center, &settings), random, report);
+                }
+                Loss::Cut(voxels, crater) => {
+                    let earlier_dust = report.dust_voxels;
+                    self.shatter_cut(id, voxels, hit, &settings, random, report);
+                    if let Some(bowl) = crater {
+                        self.raise_rim(id, bowl, report.dust_voxels - earlier_dust, report);
+                    }
+                }
+            }
+        }
+        self.push(hit, &targets, report);
+    }
+
+    /// Deals a hit's damage to one body, and takes out what breaks.
+    fn damage(
+        &mut self,
+        id: BodyId,
+        dose: &Dose,
+        settings: &FragSettings,
+        seed: u64,
+        report: &mut Report,
+    ) -> Option<Loss> {
+        let (body, hit) = (self.at(id), dose.force.hit);
+        let reached = || body.breakable_among(&dose.cut.select(body.grid()));
+        let (mut broken, mut crater, mut is_fatal) = (Grid::default(), None, false);
+        if body.traits.breakable && dose.force.peak > 0.0 {
+            crater = self.crater_of(hit, body);
+            if let Some(bowl) = crater {
+                broken = bowl.select(body);
+            } else if body.break_mode() == BreakMode::Carve {
+                broken = self.wear_down(id, reached(), dose, report);
+            } else if let amount = dose.greatest(&reached())
+                && amount > 0.0
+            {
+                report.note_damaged(id);
+                is_fatal = self.harm(id, amount, hit.transform.translation, settings, seed);
+            }
+        }
+        if hit.kind == DamageKind::Bullet && !is_fatal {
+            self.mark_bullet(id, dose, &broken);
+        }
+        if hit.ignites || hit.kind == DamageKind::Fire {
+            self.spark(id, dose, &broken, &mut Rng::with_seed(seed));
+        }
+        if is_fatal {
+            return Some(Loss::Whole(self.bodies[&id].clone(), self.take_apart(id, report)));
+        }
+        self.break_out(id, broken, report).map(|voxels| Loss::Cut(voxels, crater))
+    }
+
+    /// `cut_out`, with dust and a sound for the first few bodies of a hit.
+    pub(super) fn break_out(&mut self, id: BodyId, cells: Grid, report: &mut Report) -> Option<Grid> {
+        let is_early = report.removed_by_material.len() < MOST_EFFECTS_OF_KIND;
+        let voxels = self.cut_out(id, cells, report)?;
+        if is_early {
+            self.show(EffectKind::Break, id, &voxels);
+        }
+        Some(voxels)
     }
 
     /// Carves `cells` and counts them as removed. `None` if there are none.
@@ -94,7 +185,7 @@ impl Scene {
             return None;
         }
         let voxels = self.carve(id, &self.with_riding_decor(id, cells));
-        report.damaged.push(id);
+        report.note_damaged(id);
         report.removed_voxels += voxels.count();
         let census = self.at(id).traits.materials.census(&voxels);
         report.removed_by_material.extend(census.into_iter().map(|(index, count)| (id, index, count)));
@@ -143,16 +234,12 @@ impl Scene {
     ) {
         let body = self.at(id);
         let cut = hit.cut_in(body);
-        let soft = body
-            .traits
-            .materials
-            .select(&voxels, |material| !matches!(material.behavior, Behavior::Solid | Behavior::Anchored));
-        voxels.take_all(&soft);
+        let soft = body.take_soft(&mut voxels);
         let mut debris = Fracture { impact: cut.center, ..self.fracture_of(body, &voxels, settings, report) }
             .of_cut(voxels, random);
         debris.dust.paint_all(&soft);
 
-        let launch = super::launch::Launch::out_of(body, hit, &cut, settings);
+        let launch = Launch::out_of(body, hit, &cut, settings);
         for fragment in debris.fragments {
             let piece = self.spawn(id, fragment, true);
             self.changes.kick(piece, launch.kick(self.bodies[&piece].mass_properties().center, random));

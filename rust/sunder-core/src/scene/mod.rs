@@ -1,7 +1,8 @@
 //! All bodies of one world, and the rules by which they break and fall.
 //!
-//! A hit goes through `hit` (targets and cuts), `carve`, `search` (what lost its support),
-//! `collapse` and `pieces`. What an engine must then show is collected in `Changes`.
+//! A hit goes through `hit` (targets and cuts), `damage` or `health` (what breaks), `carve`,
+//! `search` (what lost its support), `collapse` and `pieces`.
+//! What an engine must then show is collected in `Changes`.
 
 mod anchors;
 mod body;
@@ -12,9 +13,18 @@ mod carve;
 mod changes;
 mod collapse;
 mod contact;
+mod damage;
+mod effects;
+mod explosions;
+mod fire;
+mod flames;
 mod graph;
+mod ground;
 mod hanging;
+mod health;
+mod heaps;
 mod hit;
+mod impact;
 mod launch;
 mod links;
 mod pieces;
@@ -22,10 +32,12 @@ mod query;
 mod rigs;
 mod search;
 mod settle;
+mod shield;
 pub mod stress;
 mod validate;
+mod wear;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use glam::Affine3;
@@ -34,10 +46,17 @@ pub use anchors::{Support, cells_touching_box, cells_touching_probe};
 pub use body::{Body, BodyId, BodySpec, State, Traits};
 pub use breaking::{Refusal, Sliced};
 pub use changes::{Birth, Changes, Kick, Report};
+pub use damage::DamageKind;
+pub use effects::{Effect, EffectKind, MOST_EFFECTS_OF_KIND};
+pub use flames::{MOST_PLUMES, Plume};
+pub use ground::{GroundError, MAX_GROUND_CELLS};
+pub use health::BreakMode;
 pub use hit::{Hit, MAX_RADIUS};
+pub use impact::{Impact, LEAST_IMPACT_SPEED};
 pub use query::{Preview, SceneHit};
 pub use rigs::{Attachment, Hinge, Rule};
 pub use settle::Ground;
+pub use wear::Wear;
 
 use crate::Map;
 use crate::chips::Chips;
@@ -58,6 +77,18 @@ pub struct Settings {
     pub pieces_per_hit: usize,
     /// Scales how many fragments and chips a hit makes.
     pub detail: f32,
+    /// By `DamageKind as usize`.
+    pub damage_multipliers: [f32; 6],
+    pub bullet_marks: bool,
+    /// Scales the energy of collisions.
+    pub impact_damage: f32,
+    /// The radius of a blast's crater for each meter of its own.
+    pub crater_scale: f32,
+    pub fire_enabled: bool,
+    /// The longest that a voxel burns.
+    pub fire_seconds: f32,
+    /// How long smoke rises where a fire has gone out.
+    pub smoke_seconds: f32,
 }
 
 impl Default for Settings {
@@ -69,6 +100,13 @@ impl Default for Settings {
             small_pieces_per_hit: 400,
             pieces_per_hit: 2500,
             detail: 1.0,
+            damage_multipliers: [1.0, 2.0, 0.2, 0.6, 1.0, 1.0],
+            bullet_marks: true,
+            impact_damage: 1.0,
+            crater_scale: 0.4,
+            fire_enabled: true,
+            fire_seconds: 30.0,
+            smoke_seconds: 12.0,
         }
     }
 }
@@ -107,6 +145,9 @@ pub struct Scene {
     /// Groups in which attachments have changed since their rules were checked.
     shaken_groups: BTreeSet<u64>,
     unasked_rules: BTreeSet<BodyId>,
+    /// The blasts that destroyed bodies have set off, with their centers and radii.
+    explosions: VecDeque<(BodyId, glam::Vec3, f32)>,
+    fire: fire::Fire,
 }
 
 impl Scene {
@@ -130,12 +171,15 @@ impl Scene {
             rules: Default::default(),
             shaken_groups: BTreeSet::new(),
             unasked_rules: BTreeSet::new(),
+            explosions: VecDeque::new(),
+            fire: fire::Fire::default(),
         }
     }
 
     /// Starts the series of seeds that hits without their own get.
     pub fn reseed(&mut self, seed: u64) {
         self.random.seed(seed);
+        self.fire.random.seed(seed);
     }
 
     pub fn ledger(&self) -> Ledger {

@@ -13,10 +13,14 @@ impl Scene {
     /// Makes a free piece of voxels that have left `source`.
     pub(super) fn spawn(&mut self, source: BodyId, voxels: Grid, is_fragment: bool) -> BodyId {
         let id = BodyId(self.next_id());
-        let piece = self.at(source).piece(id, voxels);
+        let mut piece = self.at(source).piece(id, voxels);
+        piece.wear = self.at_mut(source).wear.take(piece.grid());
+        let burning = piece.wear.burning.clone();
         self.changes.touch(id).extend(piece.tiling.tiles_of(piece.grid()));
         self.changes.births.push(Birth { id, source, is_fragment });
-        self.insert(piece)
+        self.insert(piece);
+        self.tend(id, &burning);
+        id
     }
 
     /// Moves voxels into a new piece. `lost` are the links that they had.
@@ -33,6 +37,9 @@ impl Scene {
         report.dust_voxels += dust.count();
         self.ledger.in_bodies -= dust.count();
         self.ledger.dust += dust.count();
+        if !self.at(source).wear.is_empty() {
+            self.at_mut(source).wear.take(dust);
+        }
         self.throw_chips(source, dust, burst);
     }
 

@@ -60,6 +60,9 @@ impl Scene {
         let mut after = Scene {
             settings: self.settings.clone(),
             bodies: self.bodies.clone(),
+            broad_phase: self.broad_phase.clone(),
+            fire: self.fire.clone(),
+            explosions: self.explosions.clone(),
             last_id: self.last_id,
             random: self.random.clone(),
             ledger: self.ledger,

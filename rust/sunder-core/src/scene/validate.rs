@@ -1,11 +1,13 @@
 //! Walks a whole scene, and checks all that is otherwise kept up a step at a time.
 
 use super::{Body, Scene};
+use crate::geometry::Look;
 use crate::mass::Moments;
 
 macro_rules! require {
     ($condition:expr, $($message:tt)+) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err(format!($($message)+));
         }
     };
@@ -66,6 +68,15 @@ impl Scene {
             body.riders.iter().all(|&rider| self.body(rider).is_some_and(|it| it.carrier == Some(id))),
             "a stray rider"
         );
+        let Look { shades, cracks, .. } = body.wear.look();
+        for marks in [shades, cracks, &body.wear.damaged(), body.wear.burning()] {
+            require!(grid.among(marks).count() == marks.count(), "damage or fire in an empty cell");
+        }
+        require!(
+            body.wear.burning().chunks().all(|(key, _)| self.fire.hearths.contains_key(&body.hearth(key))),
+            "a fire that is never visited"
+        );
+        require!((0.0..=1.0).contains(&body.health()), "a health of {}", body.health());
         for pair in body.links.pairs(id) {
             let other = self.body(pair.other.0).ok_or("a link to a removed body")?;
             require!(grid.get(pair.own.1) > 0, "a link from an empty cell");

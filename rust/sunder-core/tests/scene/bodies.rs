@@ -7,11 +7,6 @@ use sunder_core::voxels::CellBox;
 
 use crate::setup::*;
 
-fn made_of(presets: &[(u8, &str)]) -> Traits {
-    let entries = presets.iter().map(|&(index, name)| (index, Material::preset(name).unwrap()));
-    Traits { materials: Materials::new(Material::CONCRETE, entries), ..Traits::default() }
-}
-
 fn pillar_with(top: BodySpec) -> (Scene, BodyId, BodyId) {
     let mut scene = empty_scene();
     let ids = (scene.add(spec(block([4, 20, 4]), [0.0; 3], Support::Bottom)), scene.add(top));

@@ -2,5 +2,11 @@
 
 mod bodies;
 mod breaking;
+mod damage;
+mod fire;
+mod ground;
+mod health;
+mod impacts;
 mod islands;
+mod mayhem;
 mod setup;

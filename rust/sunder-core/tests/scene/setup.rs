@@ -4,7 +4,10 @@ use std::sync::Arc;
 use fastrand::Rng;
 use glam::{Affine3, IVec3, Quat, Vec3};
 use sunder_core::cut::Shape;
-use sunder_core::scene::{Body, BodyId, BodySpec, Hit, Report, Scene, Settings, Support, Traits};
+use sunder_core::geometry::Fit;
+use sunder_core::material::{Material, Materials};
+use sunder_core::preset::Preset;
+use sunder_core::scene::{Body, BodyId, BodySpec, EffectKind, Hit, Report, Scene, Settings, Support, Traits};
 use sunder_core::space::random_direction;
 use sunder_core::voxels::{CellBox, Grid, Side};
 use sunder_core::workers::Workers;
@@ -127,4 +130,56 @@ pub fn snapshot(scene: &Scene) -> BTreeMap<BodyId, (bool, Grid)> {
         .into_iter()
         .map(|id| (id, (is_free(scene, id), scene.body(id).unwrap().grid().clone())))
         .collect()
+}
+
+/// Concrete, but for some palette indices.
+pub fn made_of(presets: &[(u8, &str)]) -> Traits {
+    let entries = presets.iter().map(|&(index, name)| (index, Material::preset(name).unwrap()));
+    Traits { materials: Materials::new(Material::CONCRETE, entries), ..Traits::default() }
+}
+
+/// Adds a body and settles the scene.
+pub fn place(scene: &mut Scene, grid: Grid, position: [f32; 3], support: Support, traits: Traits) -> BodyId {
+    let id = scene.add(with_traits(spec(grid, position, support), traits));
+    settle(scene);
+    id
+}
+
+pub fn place_preset(scene: &mut Scene, name: &str, size: [i32; 3], position: [f32; 3]) -> BodyId {
+    let preset = Preset::named(name).unwrap();
+    place(scene, block(size), position, preset.support, preset.traits())
+}
+
+pub fn damaging(center: [f32; 3], radius: f32, damage: f32) -> Hit {
+    Hit { damage, ..Hit::sphere(center.into(), radius) }
+}
+
+pub fn detonate(scene: &mut Scene, center: [f32; 3], radius: f32, damage: f32) -> Report {
+    strike(scene, &scene.blast_hit(center.into(), radius, damage))
+}
+
+pub fn damage_at(scene: &Scene, id: BodyId, cell: [i32; 3]) -> f32 {
+    scene.body(id).unwrap().wear().damage_at(cell.into())
+}
+
+/// Each quad of a body's mesh as its area in cells and its color.
+pub fn quads(scene: &Scene, id: BodyId) -> Vec<(f32, [u8; 4])> {
+    let body = scene.body(id).unwrap();
+    let (job, tiles) = (body.tile_job(Fit::None), body.tiling.tiles_of(body.grid()));
+    let meshes = tiles.into_iter().map(|tile| job.build(tile).mesh);
+    let quads = meshes.flat_map(|mesh| mesh.positions.into_iter().zip(mesh.colors));
+    // Rounding takes off the overlap between quads.
+    let side = |from: Vec3, to: Vec3| (from.distance(to) * 10.0).round() / 10.0;
+    quads.map(|([a, b, _, d], colors)| (side(a, b) * side(a, d), colors[0])).collect()
+}
+
+pub fn area_where(scene: &Scene, id: BodyId, test: impl Fn([u8; 4]) -> bool) -> f32 {
+    quads(scene, id).into_iter().filter(|quad| test(quad.1)).map(|quad| quad.0).sum()
+}
+
+/// The color of palette index 1.
+pub const WHITE: [u8; 4] = [255; 4];
+
+pub fn effects(scene: &mut Scene) -> Vec<EffectKind> {
+    scene.take_changes().effects.iter().map(|effect| effect.kind).collect()
 }

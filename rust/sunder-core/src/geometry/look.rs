@@ -1,0 +1,133 @@
+//! How damage shows on faces: as darkening, as cracks, and in the color of the inside.
+
+use std::sync::Arc;
+
+use glam::{IVec3, Vec3};
+
+use super::{Mesh, Quad, chunk_quads};
+use crate::model::Palette;
+use crate::voxels::{Chunk, Grid, Key, Mask, Side, Spot};
+
+/// Charcoal. Few shades keep the quads of a damaged chunk large.
+pub const DARKEST: u8 = 10;
+/// Percent of brightness that each shade takes, so that the darkest still has a hue.
+const SHADE_STEP: u32 = 8;
+/// In cells: a line rather than a row of voxels, yet seen from across a room.
+const CRACK_WIDTH: f32 = 0.2;
+
+/// For each palette index, the color of the faces that a break exposes.
+pub type InsideColors = [Option<[u8; 4]>; 256];
+
+#[derive(Clone, Debug, Default)]
+pub struct Look {
+    /// How dark voxels are, from 1 to `DARKEST`.
+    pub shades: Grid,
+    /// A bit for each axis along which a crack lies between a voxel and the next.
+    pub cracks: Grid,
+    /// The voxels before the first break. Kept only with `inside_colors`.
+    pub intact: Option<Arc<Grid>>,
+    pub inside_colors: Option<Arc<InsideColors>>,
+}
+
+/// The cells of a chunk that have a voxel next to them toward `side`.
+pub fn covered(grid: &Grid, key: Key, side: Side) -> Mask {
+    let within = grid.mask(key).stepped(side.opposite());
+    grid.chunk_beside(key, side).map_or(within, |(_, next)| &within | &next.mask().spilled(side.opposite()))
+}
+
+fn darkened(color: [u8; 4], shade: u8) -> [u8; 4] {
+    let brightness = 100 - SHADE_STEP * u32::from(shade.min(DARKEST));
+    let [red, green, blue, _] = color.map(|channel| (u32::from(channel) * brightness / 100) as u8);
+    [red, green, blue, color[3]]
+}
+
+impl Look {
+    /// `None` for a chunk that looks as it was drawn.
+    pub(super) fn marks<'a>(&'a self, grid: &'a Grid, key: Key, chunk: &'a Chunk) -> Option<Marks<'a>> {
+        let inside = self.intact.as_ref().zip(self.inside_colors.as_deref()).and_then(|(intact, colors)| {
+            let exposed = Side::ALL
+                .map(|side| &(chunk.mask() & &covered(intact, key, side)) - &covered(grid, key, side));
+            exposed.iter().any(|faces| !faces.is_empty()).then(|| (Box::new(exposed), colors))
+        });
+        let [shades, cracks] = [&self.shades, &self.cracks].map(|grid| grid.chunk(key).map(|chunk| &**chunk));
+        (inside.is_some() || shades.is_some() || cracks.is_some()).then_some(Marks {
+            grid,
+            key,
+            chunk,
+            shades,
+            cracks,
+            inside,
+        })
+    }
+}
+
+/// The look of one chunk.
+pub(super) struct Marks<'a> {
+    grid: &'a Grid,
+    key: Key,
+    chunk: &'a Chunk,
+    shades: Option<&'a Chunk>,
+    cracks: Option<&'a Chunk>,
+    /// By side, the faces that a break has exposed.
+    inside: Option<(Box<[Mask; 6]>, &'a InsideColors)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct Face {
+    color: [u8; 4],
+    cracks: u8,
+}
+
+impl Marks<'_> {
+    pub fn add_to(&self, mesh: &mut Mesh, palette: &Palette) {
+        let (mut quads, mut faces) = (Vec::new(), Vec::new());
+        chunk_quads(self.grid, self.key, self.chunk, &mut quads);
+        if !quads.is_empty() {
+            mesh.bounds = mesh.bounds.union(self.chunk.mask().bounds().moved(self.key.origin()).into());
+        }
+        quads.into_iter().for_each(|quad| self.split(quad, palette, &mut faces, mesh));
+    }
+
+    fn face(&self, quad: Quad, spot: Spot, palette: &Palette) -> Face {
+        let (side, index) = (quad.side(), usize::from(quad.index()));
+        let inside = self.inside.as_ref().filter(|(exposed, _)| exposed[side.index()].get(spot));
+        let color = inside.and_then(|(_, colors)| colors[index]).unwrap_or(palette[index]);
+        let [shade, cracks] =
+            [self.shades, self.cracks].map(|chunk| chunk.map_or(0, |chunk| chunk.get(spot)));
+        Face { color: darkened(color, shade), cracks: cracks & !(1 << side.axis()) }
+    }
+
+    /// Covers a quad with rectangles of one look each.
+    fn split(&self, quad: Quad, palette: &Palette, faces: &mut Vec<Option<Face>>, mesh: &mut Mesh) {
+        let [u, v] = [1, 2].map(|next| (quad.side().axis() + next) % 3);
+        let (first, [width, height]) = (quad.first_cell(), [u, v].map(|axis| quad.size()[axis] as usize));
+        let step = |across: usize, up: usize| IVec3::AXES[u] * across as i32 + IVec3::AXES[v] * up as i32;
+        faces.clear();
+        for row in 0..height {
+            faces.extend((0..width).map(|x| Some(self.face(quad, Spot::of(first + step(x, row)), palette))));
+        }
+        for start in 0..faces.len() {
+            let Some(face) = faces[start] else { continue };
+            let (column, row) = (start % width, start / width);
+            // A crack runs along a rectangle's far edge, so the rectangle cannot grow past it.
+            let room = |axis: usize, left: usize| if face.cracks >> axis & 1 == 1 { 1 } else { left };
+            let is_same = |other: &Option<Face>| *other == Some(face);
+            let wide = faces[start..][..room(u, width - column)].iter().take_while(|it| is_same(it)).count();
+            let high = (0..room(v, height - row))
+                .take_while(|up| faces[start + up * width..][..wide].iter().all(is_same))
+                .count();
+            (0..high).for_each(|up| faces[start + up * width..][..wide].fill(None));
+
+            let origin = (self.key.origin() + first + step(column, row)).as_vec3();
+            let mut size = (step(wide - 1, high - 1) + 1).as_vec3();
+            for axis in [u, v].into_iter().filter(|axis| face.cracks >> axis & 1 == 1) {
+                size[axis] -= CRACK_WIDTH;
+                let mut line = size;
+                line[axis] = CRACK_WIDTH;
+                let edge = origin + Vec3::AXES[axis] * size[axis];
+                mesh.add_face(quad.side(), edge, line, darkened(face.color, DARKEST));
+            }
+            mesh.add_face(quad.side(), origin, size, face.color);
+        }
+    }
+}

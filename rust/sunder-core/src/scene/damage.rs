@@ -1,0 +1,173 @@
+//! How much damage a hit deals to each voxel, and which voxels that breaks.
+
+use glam::{Affine3, IVec3, Vec3};
+
+use super::shield::Shield;
+use super::wear::Wound;
+use super::{Body, BodyId, EffectKind, Hit, Report, Scene};
+use crate::chips::Burst;
+use crate::cut::{Cut, Shape};
+use crate::geometry::DARKEST;
+use crate::material::Behavior;
+use crate::voxels::Grid;
+
+/// A voxel about to break is half as dark as charcoal.
+const DAMAGE_SHADES: f32 = (DARKEST / 2) as f32;
+/// Darker than any damage, so that a mark stands out in it.
+const BULLET_SHADE: u8 = DARKEST - 2;
+/// Enough to see where a shot went.
+const BULLET_CHIPS: f32 = 4.0;
+/// A chunk takes tens of microseconds, about what waking a thread does.
+const CHUNKS_WORTH_SHARING: usize = 8;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum DamageKind {
+    #[default]
+    Generic,
+    Blast,
+    Bullet,
+    Melee,
+    Impact,
+    Fire,
+}
+
+impl DamageKind {
+    /// In the order of `Settings::damage_multipliers`.
+    pub const ALL: [Self; 6] =
+        [Self::Generic, Self::Blast, Self::Bullet, Self::Melee, Self::Impact, Self::Fire];
+}
+
+/// A hit's damage in all bodies, as they were before it.
+pub(super) struct Force<'a> {
+    pub hit: &'a Hit,
+    /// At the center, with the multiplier of its kind.
+    pub peak: f32,
+    shield: Option<Shield>,
+}
+
+/// A hit's damage in one body.
+pub(super) struct Dose<'a> {
+    pub force: &'a Force<'a>,
+    pub cut: Cut,
+    pose: Affine3,
+    voxel_size: f32,
+}
+
+impl Force<'_> {
+    pub fn in_body(&self, body: &Body) -> Dose<'_> {
+        let voxel_size = body.cell_size().max_element();
+        Dose { force: self, cut: self.hit.cut_in(body), pose: body.pose, voxel_size }
+    }
+}
+
+impl Dose<'_> {
+    /// For a cell in the cut.
+    #[inline]
+    pub fn at(&self, cell: IVec3) -> f32 {
+        let Force { hit, peak, shield } = self.force;
+        if peak.is_infinite() {
+            return *peak;
+        }
+        let center = cell.as_vec3() + 0.5;
+        let edgeward = hit.shape.way_to_edge(self.cut.to_shape * (center - self.cut.center));
+        let absorbed = shield
+            .as_ref()
+            .map_or(0.0, |shield| shield.before(self.pose.transform_point3(center), self.voxel_size));
+        (peak * (1.0 - hit.falloff.clamp(0.0, 1.0) * edgeward) - absorbed).max(0.0)
+    }
+
+    pub fn greatest(&self, voxels: &Grid) -> f32 {
+        if self.force.peak.is_infinite() && !voxels.is_empty() {
+            return self.force.peak;
+        }
+        voxels.voxels().map(|(cell, _)| self.at(cell)).fold(0.0, f32::max)
+    }
+}
+
+impl Scene {
+    pub(super) fn multiplier(&self, kind: DamageKind) -> f32 {
+        self.settings.damage_multipliers[kind as usize]
+    }
+
+    pub(super) fn force_of<'a>(&self, hit: &'a Hit) -> Force<'a> {
+        // Infinite damage of a kind that is turned off is not a number, and so none.
+        let peak = (hit.damage * self.multiplier(hit.kind)).max(0.0);
+        let shield = (hit.shielding && peak.is_finite() && hit.shape.reach() > 0.0).then(|| {
+            let near = self.overlapping(hit.shape.bounds(&hit.transform)).into_iter().map(|id| self.at(id));
+            Shield::new(hit, peak, &near.filter(|body| !body.is_spent()).collect::<Vec<_>>())
+        });
+        Force { hit, peak, shield }
+    }
+
+    /// Damages some voxels, and returns the cells of those that break.
+    pub(super) fn wear_down(&mut self, id: BodyId, voxels: Grid, dose: &Dose, report: &mut Report) -> Grid {
+        if dose.force.peak.is_infinite() {
+            return voxels;
+        }
+        let (body, is_blast) = (self.at(id), dose.force.hit.kind == DamageKind::Blast);
+        let wounds =
+            self.workers.map(&voxels.chunks().collect::<Vec<_>>(), CHUNKS_WORTH_SHARING, |(key, chunk)| {
+                let gain = |spot: crate::voxels::Spot| {
+                    let material = body.traits.materials.of(chunk.colors().get(spot));
+                    let bursts = is_blast && material.behavior == Behavior::Fragile;
+                    match dose.at(spot.cell_in(*key)) {
+                        0.0 => 0.0,
+                        _ if bursts => 1.0,
+                        damage => damage / material.toughness.max(0.0),
+                    }
+                };
+                body.wear().wound(*key, chunk.mask(), gain, |share| (share * DAMAGE_SHADES).ceil() as u8)
+            });
+        self.inflict(id, wounds, report)
+    }
+
+    /// Returns the cells of the voxels that break.
+    pub(super) fn inflict(&mut self, id: BodyId, wounds: Vec<Wound>, report: &mut Report) -> Grid {
+        let mut broken = Grid::default();
+        if wounds.iter().any(Wound::is_felt) {
+            report.note_damaged(id);
+        }
+        for wound in wounds {
+            broken.mark(wound.key, &wound.broken);
+            if wound.is_seen() {
+                let tile = self.at(id).tiling.tile_of(wound.key);
+                self.changes.touch(id).push(tile);
+            }
+            self.at_mut(id).wear.suffer(wound);
+        }
+        broken
+    }
+
+    /// Marks the nearest voxel that a bullet has left in place, and chips it.
+    pub(super) fn mark_bullet(&mut self, id: BodyId, dose: &Dose, broken: &Grid) {
+        let (body, hit) = (self.at(id), dose.force.hit);
+        let mut near = body.tangible().among(&dose.cut.select(body.tangible()).grown(false));
+        near.take_all(broken);
+        let Some(cell) = near.nearest(dose.cut.center) else { return };
+        let (voxel, center) = (near.among(&Grid::of_cells(vec![cell])), hit.transform.translation);
+        if broken.is_empty() {
+            let frag = hit.frag.as_ref().unwrap_or(&body.traits.frag);
+            let drift = (center - body.center_of(cell)).normalize_or_zero() - hit.direction;
+            let burst =
+                Burst { center, drift, speed: frag.min_speed, amount: BULLET_CHIPS * frag.chip_amount };
+            self.throw_chips(id, &voxel, Some(burst));
+            self.show(EffectKind::Impact, id, &voxel);
+        }
+        if self.settings.bullet_marks && self.at(id).wear.look.shades.get(cell) < BULLET_SHADE {
+            let body = self.at_mut(id);
+            body.wear.look.shades.set(cell, BULLET_SHADE);
+            let tiles = body.tiling.tiles_of(&voxel);
+            self.changes.touch(id).extend(tiles);
+        }
+    }
+
+    /// Takes `amount` off the health of a body that shatters. In any other, each voxel takes it.
+    pub fn apply_damage(&mut self, id: BodyId, amount: f32) -> Report {
+        let Some(body) = self.body(id).filter(|body| !body.grid().is_empty()) else {
+            return Report::default();
+        };
+        let bounds = body.world_bounds();
+        let shape = Shape::cuboid(bounds.size() + Vec3::splat(body.cell_size().max_element()));
+        self.hit(&Hit { shape, damage: amount, ..Hit::sphere(bounds.center(), 0.0) }, &[id])
+    }
+}
