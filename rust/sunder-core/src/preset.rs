@@ -1,8 +1,9 @@
 //! Ready-made kinds of body.
 
-use crate::material::Material;
-use crate::scene::{BreakMode, Support, Traits};
 use glam::Vec3;
+
+use crate::material::{Material, Materials};
+use crate::scene::{BreakMode, Support, Traits};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preset {
@@ -18,8 +19,12 @@ pub struct Preset {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("there is no preset `{0}`; the presets are {known}, auto", known = Preset::ALL.map(|it| it.name).join(", "))]
+#[error("there is no preset `{0}`; the presets are {known}, auto", known = known_names())]
 pub struct UnknownPreset(pub String);
+
+fn known_names() -> String {
+    Preset::ALL.map(|preset| preset.name).join(", ")
+}
 
 /// Words in names, each with the preset that it suggests.
 type Hints = [(&'static str, &'static [&'static str])];
@@ -141,7 +146,7 @@ impl Preset {
     /// For a body that is all of the preset's material.
     pub fn traits(&self) -> Traits {
         Traits {
-            materials: crate::material::Materials::new(self.material(), []),
+            materials: Materials::new(self.material(), []),
             structural: self.structural,
             break_mode: self.break_mode,
             max_health: self.max_health,

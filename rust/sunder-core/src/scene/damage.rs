@@ -69,11 +69,11 @@ impl Dose<'_> {
             return *peak;
         }
         let center = cell.as_vec3() + 0.5;
-        let edgeward = hit.shape.way_to_edge(self.cut.to_shape * (center - self.cut.center));
+        let strength = hit.strength_at(self.cut.to_shape * (center - self.cut.center));
         let absorbed = shield
             .as_ref()
             .map_or(0.0, |shield| shield.before(self.pose.transform_point3(center), self.voxel_size));
-        (peak * (1.0 - hit.falloff.clamp(0.0, 1.0) * edgeward) - absorbed).max(0.0)
+        (peak * strength - absorbed).max(0.0)
     }
 
     pub fn greatest(&self, voxels: &Grid) -> f32 {

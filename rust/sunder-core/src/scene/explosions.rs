@@ -6,7 +6,7 @@ use super::{Body, BodyId, DamageKind, Hit, MAX_RADIUS, Scene};
 
 /// For each meter of `explosion_radius`. A drum's 4 m then break bare concrete out to 2.7 m.
 const DAMAGE_PER_METER: f32 = 60.0;
-/// N·s for each point of damage and meter of radius. A drum's blast throws a 300 kg crate at 6 m/s.
+/// N·s for each point of damage and meter of radius. A drum throws 300 kg that are 2 m off at 3 m/s.
 const IMPULSE_PER_DAMAGE_METER: f32 = 2.0;
 /// The impulse of greater damage, which may be infinite, is that of this.
 const HARDEST_PUSHING_DAMAGE: f32 = 1000.0;

@@ -10,7 +10,7 @@ use crate::cut::{Cut, Shape};
 use crate::space::Aabb;
 use crate::voxels::{CellBox, Grid};
 
-/// The most cells of one body that one call may move: a crater 28 m across in cells of 0.1 m, which
+/// The most cells of one body that one call may move: a crater 40 m across in cells of 0.1 m, which
 /// already stalls a game for a noticeable moment.
 pub const MAX_GROUND_CELLS: u64 = 1 << 23;
 /// A blast's crater is this deep for each meter of its radius.
@@ -37,6 +37,11 @@ pub(super) struct Bowl {
 }
 
 impl Bowl {
+    /// In m³, with an allowance for a slope that reaches into the upper half.
+    pub fn volume(&self) -> f32 {
+        2.0 / 3.0 * PI * self.radius * self.radius * self.depth.max(0.5 * self.radius)
+    }
+
     pub fn select(&self, body: &Body) -> Grid {
         if self.radius <= 0.0 || self.depth <= 0.0 {
             return Grid::default();
@@ -104,10 +109,11 @@ impl Scene {
         voxels
     }
 
-    fn ground_around(&mut self, Bowl { center, radius, depth }: Bowl) -> Result<Vec<BodyId>, GroundError> {
+    fn ground_around(&mut self, bowl: Bowl) -> Result<Vec<BodyId>, GroundError> {
+        let Bowl { center, radius, depth } = bowl;
         check(&[center], &[("radius", radius), ("depth", depth)])?;
         let bounds = Aabb::around(center, Vec3::new(radius, radius.max(depth), radius));
-        self.ground_in(bounds, |_| 2.0 / 3.0 * PI * radius * radius * depth.max(0.5 * radius))
+        self.ground_in(bounds, |_| bowl.volume())
     }
 
     /// A bowl, with a rim made of some of what it held.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
+use super::ground::{Bowl, MAX_GROUND_CELLS};
 use super::{Body, BodyId, Report, Scene, Settings};
 use crate::voxels::{CellBox, Chunk, DenseCells, Grid, Key, Spot};
 
@@ -101,14 +102,12 @@ impl Scene {
         report.dust_voxels -= count;
     }
 
-    pub(super) fn raise_rim(
-        &mut self,
-        id: BodyId,
-        bowl: super::ground::Bowl,
-        dust: u64,
-        report: &mut Report,
-    ) {
+    pub(super) fn raise_rim(&mut self, id: BodyId, bowl: Bowl, dust: u64, report: &mut Report) {
         let body = self.at(id);
+        // A blast is never refused, but the rim of so large a crater could take all memory.
+        if bowl.volume() / body.cell_size().element_product() > MAX_GROUND_CELLS as f32 {
+            return;
+        }
         let (center, cell_height) = (body.pose.inverse().transform_point3(bowl.center), body.cell_size().y);
         let (reach, height) = (bowl.radius / cell_height, RIM_HEIGHT * bowl.depth / cell_height);
         let top = |share: f32, ground: f32| {
@@ -122,13 +121,7 @@ impl Scene {
     }
 
     /// Heaps what came out of a hole on the first side of it that has room for all, or else the most.
-    pub(super) fn heap_spoil(
-        &mut self,
-        id: BodyId,
-        bowl: super::ground::Bowl,
-        spoil: &Grid,
-        report: &mut Report,
-    ) {
+    pub(super) fn heap_spoil(&mut self, id: BodyId, bowl: Bowl, spoil: &Grid, report: &mut Report) {
         let body = self.at(id);
         let (center, size) = (body.pose.inverse().transform_point3(bowl.center), body.cell_size());
         let volume = spoil.count() as f32 * size.element_product();

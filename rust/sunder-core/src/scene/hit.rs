@@ -31,7 +31,7 @@ pub struct Hit {
     pub seed: u64,
     /// Infinite takes out every breakable voxel in the shape, whatever the falloff and shielding.
     pub damage: f32,
-    /// The share of the damage that is lost from the center to the edge, from 0 to 1.
+    /// The share of damage and impulse that is lost from the center to the edge, from 0 to 1.
     pub falloff: f32,
     pub kind: DamageKind,
     /// What lies between the center and a voxel absorbs damage.
@@ -64,6 +64,12 @@ impl Hit {
             craters: false,
             ignites: false,
         }
+    }
+
+    /// The share of damage and impulse that falloff leaves at a point in the shape's own space.
+    #[inline]
+    pub(super) fn strength_at(&self, point: Vec3) -> f32 {
+        1.0 - self.falloff.clamp(0.0, 1.0) * self.shape.way_to_edge(point)
     }
 
     pub(super) fn cut_in(&self, body: &Body) -> Cut {

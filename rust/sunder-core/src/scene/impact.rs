@@ -105,10 +105,13 @@ impl Scene {
                 self.shatter(id, impact.position, &mut report);
                 continue;
             }
-            let has_broken = self.break_on_landing(id, impact.position, energy, &mut report);
-            if may_dent
-                && !has_broken
-                && (Some(id) == struck || self.at(id).break_mode() == BreakMode::Shatter)
+            let is_struck = Some(id) == struck;
+            if (is_struck && !may_dent) || self.break_on_landing(id, impact.position, energy, &mut report) {
+                continue;
+            }
+            let body = self.at(id);
+            if is_struck
+                || (body.break_mode() == BreakMode::Shatter && self.landing_excess(body, energy) >= 1.0)
             {
                 self.dent(id, impact.position, energy, generation, &mut report);
             }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use fastrand::Rng;
 use glam::{IVec3, Mat3, Vec3};
 
-use super::{Body, BodyId, Hit, Kick, Report, Scene};
+use super::{Body, BodyId, DamageKind, Hit, Kick, Report, Scene};
 use crate::chips::Burst;
 use crate::cut::Cut;
 use crate::fracture::FragSettings;
@@ -15,6 +15,8 @@ use crate::voxels::CellBox;
 
 /// An impulse that is meant for crates would turn crumbs into bullets.
 const FASTEST_PUSH: f32 = 40.0;
+/// A blast pushes every fragment as hard as it may. Faster ones leave the view before they are seen.
+const FASTEST_BLAST_PUSH: f32 = 15.0;
 
 /// How things leave a break.
 pub(super) struct Launch<'a> {
@@ -75,8 +77,10 @@ impl Hit {
     /// The impulse on a body of some mass, which the hit reaches at `point`.
     pub fn impulse_on(&self, point: Vec3, mass: f32) -> Vec3 {
         let outward = || (point - self.transform.translation).normalize_or(Vec3::Y);
+        let fastest = if self.kind == DamageKind::Blast { FASTEST_BLAST_PUSH } else { FASTEST_PUSH };
         self.direction.try_normalize().unwrap_or_else(outward)
-            * self.impulse.clamp(-FASTEST_PUSH * mass, FASTEST_PUSH * mass)
+            * self.impulse.clamp(-fastest * mass, fastest * mass)
+            * self.strength_at(self.transform.matrix3.transpose() * (point - self.transform.translation))
     }
 }
 

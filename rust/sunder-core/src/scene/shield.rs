@@ -94,7 +94,8 @@ impl Shield {
                 let (first, mut total) = (self.first_of_ray(side, u, v), 0.0);
                 for sample in 0..(length / step + 0.5) as u32 {
                     let distance = entry + (sample as f32 + 0.5) * step;
-                    let cell = (start + heading * distance).floor().as_ivec3();
+                    // Cells are never negative, so there is no need to round down.
+                    let cell = (start + heading * distance).as_ivec3();
                     let Some(key) = Key::of_cell(cell) else { continue };
                     if last.is_none_or(|(known, _)| known != key) {
                         last = Some((key, body.tangible().chunk(key)));

@@ -1,7 +1,9 @@
 use glam::{IVec3, Vec3};
 use sunder_core::cut::Shape;
+use sunder_core::geometry::{Fit, Mesh};
 use sunder_core::material::{Material, Materials};
 use sunder_core::scene::{BodyId, DamageKind, EffectKind, Hit, MOST_EFFECTS_OF_KIND, Scene, Support, Traits};
+use sunder_core::voxels::{CellBox, Key};
 
 use crate::setup::*;
 
@@ -164,4 +166,26 @@ fn effects_tell_of_a_hit_and_are_bounded() {
     let counts = [EffectKind::Explosion, EffectKind::Break, EffectKind::Collapse]
         .map(|kind| effects.iter().filter(|&&it| it == kind).count());
     assert_eq!(counts, [1, MOST_EFFECTS_OF_KIND, MOST_EFFECTS_OF_KIND]);
+}
+
+#[test]
+fn a_blast_pushes_less_toward_its_edge() {
+    let mut scene = empty_scene();
+    let ids = [0.8, -3.2]
+        .map(|x| place(&mut scene, block([4; 3]), [x, -0.2, -0.2], Support::None, made_of(&[(1, "metal")])));
+    detonate(&mut scene, [0.0; 3], 4.0, 100.0);
+    let [near, far] = ids.map(|id| scene.changes().kicks[&id].linear.x);
+    assert!(near > 1.0 && (near / far + 3.0).abs() < 0.01, "{near} and {far}");
+}
+
+#[test]
+fn a_tile_without_marks_is_meshed_as_if_there_were_no_damage() {
+    let mut scene = empty_scene();
+    let id = place(&mut scene, block([100, 30, 4]), [0.0; 3], Support::Bottom, Traits::default());
+    strike(&mut scene, &damaging([9.0, 1.0, 0.0], 0.5, 50.0));
+    let (body, first_tile) = (scene.body(id).unwrap(), CellBox::new(IVec3::ZERO, IVec3::splat(32)));
+    let chunks = body.grid().chunks_in(first_tile).into_iter().map(|(key, chunk)| (key, &**chunk));
+    let plain = Mesh::of(body.grid(), chunks, &body.traits.palette);
+    let built = body.tile_job(Fit::None).build(Key::new(IVec3::ZERO).unwrap()).mesh;
+    assert_eq!((built.positions, built.colors), (plain.positions, plain.colors));
 }

@@ -128,6 +128,8 @@ fn a_large_fire_has_few_flames_and_rebuilds_each_tile_rarely() {
         let tiles = scene.changes().tiles.values().flatten();
         rebuilds.push(tiles.collect::<std::collections::BTreeSet<_>>().len());
     }
-    assert!((25..=25 * 4).contains(&rebuilds.iter().sum::<usize>()) && rebuilds.iter().all(|&tiles| tiles <= 3));
+    assert!(
+        (25..=25 * 4).contains(&rebuilds.iter().sum::<usize>()) && rebuilds.iter().all(|&tiles| tiles <= 3)
+    );
     assert!(scene.burning_voxels() > 10_000 && scene.flames().len() == MOST_PLUMES);
 }

@@ -107,3 +107,12 @@ fn a_hard_collision_shatters_a_body_that_asks_for_it() {
     }
     assert_eq!(scene.next_explosion().map(|hit| hit.shape.radius), Some(5.0));
 }
+
+#[test]
+fn a_crate_survives_a_tumble_and_a_loose_pane_a_person() {
+    let mut scene = empty_scene();
+    let pane = place(&mut scene, block([10, 1, 10]), [0.0; 3], Support::None, made_of(&[(1, "glass")]));
+    assert_eq!(land(&mut scene, None, Some(pane), 60.0, 7.0), Report::default());
+    let id = place_preset(&mut scene, "crate", [8; 3], [0.0; 3]);
+    assert_eq!([6.0, 10.0].map(|speed| drop_at(&mut scene, id, None, speed).removed_voxels), [0, 512]);
+}
