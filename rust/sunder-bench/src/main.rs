@@ -2,6 +2,7 @@
 
 mod boxes;
 mod components;
+mod damage;
 mod memory;
 mod meshing;
 mod models;
@@ -14,6 +15,7 @@ fn main() {
         ("meshing", meshing::run),
         ("components", components::run),
         ("boxes", boxes::run),
+        ("damage", damage::run),
         ("memory", memory::run),
         ("stress", stress::run),
     ];
