@@ -2,6 +2,7 @@
 
 mod boxes;
 mod components;
+mod damage;
 mod memory;
 mod meshing;
 mod models;
@@ -16,6 +17,7 @@ fn main() {
         ("meshing", meshing::run),
         ("components", components::run),
         ("boxes", boxes::run),
+        ("damage", damage::run),
         ("memory", memory::run),
         ("stress", stress::run),
         ("voxelize", voxelize::run),

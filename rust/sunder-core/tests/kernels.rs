@@ -281,7 +281,8 @@ fn posed_meshes_face_outward_mirrored_or_not() {
         let scale = Vec3::new(if random.bool() { -0.1 } else { 0.1 }, 0.2, 0.15);
         let pose = Affine3::from_scale_rotation_translation(scale, random_turn(random), Vec3::X);
         let mut mesh = Mesh::default();
-        mesh.add_posed(&case.grid, &index_palette(), &pose);
+        let chunks = case.grid.chunks().map(|(key, chunk)| (key, &**chunk));
+mesh.append(Mesh::of(&case.grid, chunks, &index_palette()), &pose);
         assert_same(&sorted(shown_faces(&mesh, &pose)), &case.exposed_faces(), case);
     }
 }

@@ -113,9 +113,7 @@ fn mutated_bodies_give_a_sound_model_or_a_refusal() {
         {
             assert!(model.pivot.is_finite());
             assert_eq!(model.grid.bounds().union(model.cell_box()), model.cell_box());
-            for (_, chunk) in model.grid.chunks() {
-                assert!(chunk.colors().by_index(chunk.mask()).all(|(index, _)| index != 0));
-            }
+            assert!(model.grid.voxels().all(|(_, index)| index != 0));
             loads += 1;
         }
     }

@@ -38,8 +38,7 @@ fn assert_voxels(model: &Model, expected: &Value) {
 }
 
 fn colors(model: &Model) -> BTreeSet<[u8; 4]> {
-    let indices = model.grid.chunks().flat_map(|(_, chunk)| chunk.colors().by_index(chunk.mask()));
-    indices.map(|(index, _)| model.palette[usize::from(index)]).collect()
+    model.grid.voxels().map(|(_, index)| model.palette[usize::from(index)]).collect()
 }
 
 #[test]

@@ -65,6 +65,7 @@ impl Scene {
             self.provisional.clear();
         }
         self.collapse(&mut report);
+        self.note_stress_changes();
         report
     }
 

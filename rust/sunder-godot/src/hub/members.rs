@@ -260,7 +260,7 @@ let is_piece = node.bind().is_piece;
     /// `mass_override` scales the densities, so that pieces, pushes and loads all agree with it.
     fn fit_mass(&self, avatar: &Avatar) {
         let (Some(node), Some(body)) = (avatar.node(), self.snapshot(avatar.id)) else { return };
-        let whole_mass = body.mass_properties().mass / body.share_left();
+        let whole_mass = body.mass_properties().mass / body.voxel_share();
         let scale = match node.bind().mass_override() {
             Some(mass) if whole_mass > 0.0 => avatar.mass_scale.get() * mass / whole_mass,
             None if !avatar.is_piece => 1.0,

@@ -34,6 +34,7 @@ use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::debris::{Debris, Limits};
 use sunder_core::scene::{Body, BodyId, Scene, Settings};
+use sunder_core::scene::stress::StressSettings;
 use sunder_core::workers::Workers;
 
 pub use debris::Removal;
@@ -52,6 +53,7 @@ pub struct Options {
     pub is_enabled: bool,
     pub seed: u64,
     pub scene: Settings,
+    pub stress: StressSettings,
     pub limits: Limits,
     pub frame_budget: Duration,
     pub pieces_per_frame: usize,
@@ -266,6 +268,7 @@ impl Hub {
         }
         scene.chips.limit = new.max_chips;
         scene.settings = new.scene;
+scene.stress.settings = StressSettings { gravity: self.space.gravity(), ..new.stress };
     }
 
     fn options(&self) -> Options {

@@ -5,6 +5,7 @@ use godot::classes::{INode, Viewport};
 use godot::prelude::*;
 use sunder_core::debris::Limits;
 use sunder_core::scene::Settings;
+use sunder_core::scene::stress::StressSettings;
 
 use super::DestructibleVoxel;
 use crate::hub::{Hub, Options, Removal};
@@ -36,6 +37,19 @@ pub struct DestructionWorld {
     #[export(range = (0.0, 1.0, 0.001, suffix = "m"))]
     #[init(val = 0.01)]
     connection_leniency: f32,
+
+    #[export_group(name = "Stress")]
+    /// Whether structures break under their own weight and their loads. As authored, they always stand.
+    #[export]
+    #[init(val = true)]
+    stress_enabled: bool,
+    /// Scales the strength of every material.
+    #[export(range = (0.01, 10.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    strength_scale: f32,
+    /// Colors standing voxels by their load, from blue to red at their strength.
+    #[export]
+    show_stress: bool,
 
     #[export_group(name = "Budgets")]
     /// Scales the number of fragments and chips, and the budgets: one of the `QUALITY_` constants.
@@ -229,6 +243,12 @@ impl DestructionWorld {
                 pieces_per_hit: limits.max_pieces,
                 detail,
                 ..Settings::default()
+            },
+            stress: StressSettings {
+                enabled: self.stress_enabled && self.enabled,
+                strength_scale: if self.strength_scale > 0.0 { self.strength_scale } else { 0.0 },
+                is_shown: self.show_stress,
+                ..StressSettings::default()
             },
             limits,
             frame_budget: std::time::Duration::from_micros(
