@@ -163,7 +163,9 @@ func test_the_caps_hold():
 		for tick in 60 if step % 2 else 240:
 			await ticks(1)
 			var stats := world.get_stats()
-			check(stats.awake_pieces <= 15 and stats.pieces <= 25 and stats.chips <= 100, str(stats))
+			check(
+				stats.awake_pieces <= 15 and stats.pieces <= 25 and stats.chips <= 100, str(stats)
+			)
 	var last := world.get_stats()
 	check(last.pieces > 15, "resting pieces do not count as awake")
 	check_eq(last.voxels + last.dust_voxels + last.retired_voxels, 120 * 30 * 4)

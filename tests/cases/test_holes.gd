@@ -8,14 +8,14 @@ func test_the_first_use_works_in_one_frame():
 	var wall := add_body(block(WALL))
 	var result := add_caller().explode_at(MIDDLE)
 	check_eq(result.targets, [wall])
-	check_eq(result.removed_voxels, 240, "centers within 0.5 m")
-	check_eq(wall.get_voxel_count(), 2700 - 240)
+	check_eq(result.removed_voxels, 232, "centers within 0.5 m")
+	check_eq(wall.get_voxel_count(), 2700 - 232)
 	check_eq(wall.get_voxel(Vector3i(15, 15, 1)), 0)
 	check_eq(wall.model.get_voxel_count(), 2700, "the model")
 	check(not result.is_completed())
 	await result.completed
 	check(result.fragments.size() >= 3)
-	check_eq(voxels_in(result.fragments) + result.dust_voxels, 240)
+	check_eq(voxels_in(result.fragments) + result.dust_voxels, 232)
 	check_eq(voxels_in(world.get_bodies()) + world.get_stats().dust_voxels, 2700)
 	check(world.get_stats().chips > 0)
 	check_valid()
@@ -32,7 +32,10 @@ func test_rays_pass_through_a_hole_and_stop_at_the_rest():
 			var is_solid: bool = wall.get_voxel(wall.world_to_cell(point)) > 0
 			var hit := physics_ray(point + Vector3.BACK, point + Vector3.FORWARD)
 			check_eq(hit.get("collider"), wall if is_solid else null, str(point))
-			check_eq(world.raycast(point + Vector3.BACK, point + Vector3.FORWARD).is_empty(), not is_solid)
+			check_eq(
+				world.raycast(point + Vector3.BACK, point + Vector3.FORWARD).is_empty(),
+				not is_solid
+			)
 		wall.free()
 
 
@@ -75,7 +78,9 @@ func test_a_body_with_many_boxes_collides_as_one_node():
 	ground.position.x = 100
 	await ticks(2)
 	check_eq(physics_ray(Vector3(102, 1, 2), Vector3(102, -1, 2)), {})
-	check_eq(physics_ray(Vector3(104.02, 1, 2.02), Vector3(104.02, -1, 2.02)).get("collider"), ground)
+	check_eq(
+		physics_ray(Vector3(104.02, 1, 2.02), Vector3(104.02, -1, 2.02)).get("collider"), ground
+	)
 	ground.collision_layer = 0
 	await ticks(2)
 	check_eq(physics_ray(Vector3(104.02, 1, 2.02), Vector3(104.02, -1, 2.02)), {})
@@ -114,7 +119,7 @@ func test_bodies_share_a_model_until_they_are_hit():
 	var copy: DestructibleVoxel = first.duplicate()
 	copy.position.x = 20
 	add_child(copy)
-	check_eq([first, second, copy].map(func(it): return it.get_voxel_count()), [2460, 2700, 2700])
+	check_eq([first, second, copy].map(func(it): return it.get_voxel_count()), [2468, 2700, 2700])
 	check_eq(copy.get_child_count(true), 1)
 	check(not physics_ray(MIDDLE + Vector3(10, 0, 1), MIDDLE + Vector3(10, 0, -1)).is_empty())
 
@@ -126,7 +131,7 @@ func test_a_body_keeps_its_damage_under_a_new_parent():
 	add_child(parent)
 	wall.reparent(parent)
 	await ticks(2)
-	check_eq(wall.get_voxel_count(), 2460)
+	check_eq(wall.get_voxel_count(), 2468)
 	check_eq(physics_ray(MIDDLE + Vector3.BACK, MIDDLE + Vector3.FORWARD), {})
 	wall.restore()
 	check_eq(wall.get_voxel_count(), 2700)

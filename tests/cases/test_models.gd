@@ -9,7 +9,9 @@ func test_a_model_is_made_edited_and_stored():
 	model.pivot = Vector3(1, 0, 1)
 	for path in ["user://model.tres", "user://model.res"]:
 		check_eq(ResourceSaver.save(model, path), OK)
-		var loaded: DestructibleModel = ResourceLoader.load(path, "", ResourceLoader.CACHE_MODE_IGNORE)
+		var loaded: DestructibleModel = ResourceLoader.load(
+			path, "", ResourceLoader.CACHE_MODE_IGNORE
+		)
 		check_eq([loaded.get_size(), loaded.get_voxel_count()], [Vector3i(2, 2, 2), 3])
 		check_eq([loaded.get_color(3), loaded.pivot], [Color.RED, Vector3(1, 0, 1)])
 		check_eq(loaded.get_material(2).density, 600)
@@ -40,7 +42,7 @@ func test_bad_models_are_refused_with_their_cause():
 	check("absent.vox" in DestructibleModel.get_load_error())
 	check_eq(DestructibleModel.from_vox_bytes("not a model".to_utf8_buffer()), null)
 	check("VOX" in DestructibleModel.get_load_error())
-	expect_error("16,384")
+	expect_error("limit of 16384")
 	check_eq(DestructibleModel.create(Vector3i(1, 20000, 1)), null)
 	expect_error("outside its size")
 	block(Vector3i.ONE).set_voxel(Vector3i.UP, 1)
@@ -94,7 +96,9 @@ func check_small_hit(body: DestructibleVoxel, random: RandomNumberGenerator, fil
 	var size := Vector3(body.model.get_size())
 	var hit := {}
 	while hit.is_empty() and body.get_voxel_count() > 0:
-		var aim := body.cell_to_world(size * Vector3(random.randf(), random.randf(), random.randf()))
+		var aim := body.cell_to_world(
+			size * Vector3(random.randf(), random.randf(), random.randf())
+		)
 		var away := Vector3(random.randfn(), random.randfn(), random.randfn()).normalized()
 		hit = body.raycast(aim + away * 200, aim - away * 200)
 	if hit.is_empty():

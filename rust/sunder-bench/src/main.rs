@@ -8,8 +8,8 @@ mod meshing;
 mod models;
 mod report;
 mod stress;
-mod voxelize;
 mod stress_scene;
+mod voxelize;
 
 fn main() {
     let filter = std::env::args().nth(1).unwrap_or_default();

@@ -282,7 +282,7 @@ fn posed_meshes_face_outward_mirrored_or_not() {
         let pose = Affine3::from_scale_rotation_translation(scale, random_turn(random), Vec3::X);
         let mut mesh = Mesh::default();
         let chunks = case.grid.chunks().map(|(key, chunk)| (key, &**chunk));
-mesh.append(Mesh::of(&case.grid, chunks, &index_palette()), &pose);
+        mesh.append(Mesh::of(&case.grid, chunks, &index_palette()), &pose);
         assert_same(&sorted(shown_faces(&mesh, &pose)), &case.exposed_faces(), case);
     }
 }

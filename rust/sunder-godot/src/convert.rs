@@ -116,7 +116,9 @@ property_of!(Table, AnyDictionary);
 
 /// The inspector's hint for a `List` of nodes of a class.
 pub fn nodes_hint(class: &str) -> GString {
-    format!("{}/{}:{class}", VariantType::OBJECT.ord(), godot::register::info::PropertyHint::NODE_TYPE.ord()).as_str().into()
+    format!("{}/{}:{class}", VariantType::OBJECT.ord(), godot::register::info::PropertyHint::NODE_TYPE.ord())
+        .as_str()
+        .into()
 }
 
 /// The entry of `choices` that an enum property stands for.

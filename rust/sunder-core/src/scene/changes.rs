@@ -54,7 +54,7 @@ impl Changes {
         self.births.extend(later.births);
         self.vacated.extend(later.vacated);
         self.destroyed.extend(later.destroyed);
-self.effects.extend(later.effects);
+        self.effects.extend(later.effects);
     }
 
     pub(super) fn touch(&mut self, id: BodyId) -> &mut Vec<Key> {

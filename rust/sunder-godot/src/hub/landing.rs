@@ -190,6 +190,8 @@ impl Hub {
         });
         self.landings.borrow_mut().queue = waiting;
         self.wake_vacated();
+        // Rubble that has just come loose counts too.
+        self.enforce_caps();
         drop(running);
         self.make_announcements();
         self.recycle();

@@ -185,7 +185,7 @@ impl Hub {
         let _timed = self.clock.timed();
         self.read_options();
         let stash = node.bind_mut().stash.take();
-let is_piece = node.bind().is_piece;
+        let is_piece = node.bind().is_piece;
         let group = ancestor::<VoxelGroup>(&node.clone().upcast())
             .map_or(0, |mut group| group.bind_mut().id_in(self));
         let kept = stash.as_ref().map(|stash| (stash.mass_scale, stash.is_altered, stash.stretch));

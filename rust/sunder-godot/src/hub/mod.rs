@@ -33,8 +33,8 @@ use godot::classes::{Engine, Viewport};
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::debris::{Debris, Limits};
-use sunder_core::scene::{Body, BodyId, Scene, Settings};
 use sunder_core::scene::stress::StressSettings;
+use sunder_core::scene::{Body, BodyId, Scene, Settings};
 use sunder_core::workers::Workers;
 
 pub use debris::Removal;
@@ -268,7 +268,7 @@ impl Hub {
         }
         scene.chips.limit = new.max_chips;
         scene.settings = new.scene;
-scene.stress.settings = StressSettings { gravity: self.space.gravity(), ..new.stress };
+        scene.stress.settings = StressSettings { gravity: self.space.gravity(), ..new.stress };
     }
 
     fn options(&self) -> Options {
@@ -308,9 +308,9 @@ scene.stress.settings = StressSettings { gravity: self.space.gravity(), ..new.st
         self.read_moved();
         self.track_group_motion(seconds);
         self.settle_in_tick();
-        self.tend_debris(seconds);
         self.tend_rubble(seconds);
         self.wake_vacated();
+        self.tend_debris(seconds);
         self.find_chip_floors();
         self.poll_proxies();
     }

@@ -47,7 +47,9 @@ fn scrub(node: &mut BodyNode) {
         .collect();
     let outgoing: Vec<_> = outgoing
         .iter()
-        .flat_map(|name| node.get_signal_connection_list(&StringName::from(name)).iter_shared().collect::<Vec<_>>())
+        .flat_map(|name| {
+            node.get_signal_connection_list(&StringName::from(name)).iter_shared().collect::<Vec<_>>()
+        })
         .collect();
     node.set_physics_material_override(Gd::null_arg());
     for connection in outgoing.into_iter().chain(node.get_incoming_connections().iter_shared()) {

@@ -162,7 +162,6 @@ impl DestructibleVoxel {
     #[func(gd_self)]
     fn fracture(this: Gd<Self>, settings: Option<Gd<FragSettings>>) -> Gd<DestructionResult> {
         DestructionResult::or_refusal(&this, || {
-            
             let settings = settings.map(|settings| settings.bind().to_core()).transpose()?;
             let (hub, id) = required_home(&this)?;
             hub.fracture(id, settings)

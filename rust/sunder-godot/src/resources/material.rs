@@ -115,7 +115,7 @@ impl DestructibleMaterial {
             unbreakable: self.unbreakable,
             behavior: choice(&BEHAVIORS, "behavior", self.behavior)?,
             falls_with_voxel_below: self.falls_with_voxel_below,
-inside_color: None,
+            inside_color: None,
         })
     }
 }

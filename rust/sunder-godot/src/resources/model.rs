@@ -76,7 +76,9 @@ impl DestructibleModel {
             Some(file) if file.get_length() > vox::MAX_FILE_BYTES as u64 => {
                 Err(format!("{path}: the file is over the limit of 1 GiB"))
             }
-            Some(file) => parse_vox(file.clone().get_buffer(file.get_length() as i64).as_slice(), &path.to_string()),
+            Some(file) => {
+                parse_vox(file.clone().get_buffer(file.get_length() as i64).as_slice(), &path.to_string())
+            }
         })
     }
 
@@ -224,12 +226,12 @@ impl DestructibleModel {
 
     #[func(rename = _get_data)]
     fn get_data(&self) -> PackedByteArray {
-        let too_large =
-            || format!("it is over the limit of {MAX_STORED_CHUNKS} chunks, and will not load again");
-        (self.model.grid.chunk_count() <= MAX_STORED_CHUNKS)
-            .then_some(())
-            .ok_or_else(too_large)
-            .or_report(&self.to_gd());
+        // The editor asks this of an instance that nothing refers to, which `to_gd()` would free.
+        if self.model.grid.chunk_count() > MAX_STORED_CHUNKS {
+            godot_error!(
+                "DestructibleModel: it is over the limit of {MAX_STORED_CHUNKS} chunks, and will not load again."
+            );
+        }
         self.model.to_bytes().into()
     }
 
