@@ -5,8 +5,10 @@
 
 mod convert;
 mod editor;
+mod effects;
 mod figure;
 mod hub;
+mod meshes;
 mod nodes;
 mod resources;
 

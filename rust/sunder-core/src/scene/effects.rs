@@ -10,7 +10,7 @@ pub const MOST_EFFECTS_OF_KIND: usize = 8;
 /// Between two calls of `take_changes`, so that they do not pile up where nobody takes them.
 const MOST_WAITING: usize = 256;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum EffectKind {
     Break,
     Impact,

@@ -1,4 +1,5 @@
 mod importer;
+pub mod stress_view;
 
 use godot::classes::{EditorPlugin, IEditorPlugin};
 use godot::prelude::*;

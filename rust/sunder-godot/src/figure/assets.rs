@@ -4,12 +4,14 @@ use std::cell::RefCell;
 
 use glam::Vec3;
 use godot::classes::base_material_3d::Flags;
-use godot::classes::{BoxShape3D, Material, Shape3D, StandardMaterial3D};
+use godot::classes::{AudioStream, BoxShape3D, Material, Shape3D, StandardMaterial3D};
 use godot::prelude::*;
 use sunder_core::Map;
+use sunder_core::scene::EffectKind;
 
 use super::surface::Packer;
 use crate::convert::ToEngine;
+use crate::effects::synth::{self, Timbre};
 use crate::resources::DestructibleMaterial;
 
 /// Unused box shapes are dropped once there are this many, or twice as many as were last in use.
@@ -23,6 +25,7 @@ struct Assets {
     boxes: Map<[u32; 3], Gd<Shape3D>>,
     boxes_in_use: usize,
     packer: Option<Packer>,
+    sounds: Map<(Timbre, EffectKind), Gd<AudioStream>>,
 }
 
 thread_local! {
@@ -49,6 +52,12 @@ pub fn concrete() -> Option<Gd<DestructibleMaterial>> {
     ASSETS.with_borrow_mut(|assets| {
         assets.concrete = assets.concrete.take().or_else(|| DestructibleMaterial::preset("concrete".into()));
         assets.concrete.clone()
+    })
+}
+
+pub fn sound(timbre: Timbre, kind: EffectKind) -> Gd<AudioStream> {
+    ASSETS.with_borrow_mut(|assets| {
+        assets.sounds.entry((timbre, kind)).or_insert_with(|| synth::sound(timbre, kind)).clone()
     })
 }
 

@@ -59,6 +59,9 @@ pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: boo
     change();
     if space.is_valid() {
         server.body_set_space(rid, space);
+    } else if !is_jolt && changes > 0 {
+        // Godot Physics hides new shapes from queries until its next step, or until an impulse.
+        server.body_apply_central_impulse(rid, Vector3::ZERO);
     }
 }
 

@@ -2,6 +2,7 @@
 
 pub mod assets;
 mod collider;
+mod highlight;
 mod own_shapes;
 mod proxy;
 mod surface;
@@ -47,6 +48,7 @@ pub struct Figure {
     frame: Affine3,
     pub view: View,
     pub collider: Collider,
+    highlight: highlight::Highlight,
 }
 
 impl Figure {
@@ -69,7 +71,17 @@ impl Figure {
         }
     }
 
+    /// Draws a mesh in cell space in place of the body, or the body again.
+    pub fn set_overlay(&mut self, node: &mut Gd<Node>, mesh: Option<Gd<ArrayMesh>>) {
+        self.view.set_overlay(node, mesh, &self.frame);
+    }
+
+    pub fn set_highlight(&mut self, node: &mut Gd<Node>, cell: Option<glam::IVec3>) {
+        self.highlight.set(node, cell, &self.frame);
+    }
+
     pub fn clear(&mut self) {
+        self.highlight.hide();
         self.view.clear();
         self.collider.clear_tiles();
     }

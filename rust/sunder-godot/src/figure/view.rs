@@ -3,7 +3,7 @@
 use glam::Affine3;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::InternalMode;
-use godot::classes::{Material, Mesh, MeshInstance3D};
+use godot::classes::{ArrayMesh, GeometryInstance3D, Material, Mesh, MeshInstance3D, RenderingServer};
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::voxels::Key;
@@ -32,6 +32,11 @@ pub struct View {
     /// Children without a mesh. A node cannot always be freed when its tile empties.
     spare: Vec<Gd<MeshInstance3D>>,
     is_hidden: bool,
+    /// Drawn in place of the tiles.
+    overlay: Option<Gd<MeshInstance3D>>,
+    /// The meshes that it was made from, which are drawn in its place until it is damaged.
+    originals: Vec<Gd<GeometryInstance3D>>,
+    shows_originals: bool,
 }
 
 impl View {
@@ -55,7 +60,7 @@ impl View {
         };
         if is_new {
             instance.set_transform(frame.engine());
-            instance.set_visible(!self.is_hidden);
+            instance.set_visible(self.draws_tiles());
             look.apply(&mut instance);
         }
         instance.set_mesh(mesh);
@@ -95,8 +100,59 @@ impl View {
     /// For a body that something else draws.
     pub fn set_hidden(&mut self, is_hidden: bool) {
         if std::mem::replace(&mut self.is_hidden, is_hidden) != is_hidden {
-            self.instances().for_each(|mut instance| instance.set_visible(!is_hidden));
+            self.update_visibility();
         }
+    }
+
+    fn draws_tiles(&self) -> bool {
+        !self.is_hidden && self.overlay.is_none() && !self.shows_originals
+    }
+
+    fn update_visibility(&self) {
+        self.instances().for_each(|mut instance| instance.set_visible(self.draws_tiles()));
+        let is_shown = self.shows_originals && self.overlay.is_none();
+        for mut original in self.originals.iter().filter(|original| original.is_instance_valid()).cloned() {
+            // Hiding the node would hide the lights and meshes under it too.
+            if original
+                .find_children_ex("*")
+                .type_("VisualInstance3D")
+                .owned(false)
+                .done()
+                .iter_shared()
+                .all(|child| child.is_class("CSGShape3D"))
+            {
+                original.set_visible(is_shown);
+            } else {
+                RenderingServer::singleton().instance_set_visible(original.get_instance(), is_shown);
+            }
+        }
+    }
+
+    pub fn stand_behind(&mut self, originals: Vec<Gd<GeometryInstance3D>>) {
+        self.originals = originals;
+    }
+
+    pub fn set_intact(&mut self, is_intact: bool) {
+        let shows_originals = is_intact && !self.originals.is_empty();
+        if std::mem::replace(&mut self.shows_originals, shows_originals) != shows_originals {
+            self.update_visibility();
+        }
+    }
+
+    pub(super) fn set_overlay(&mut self, node: &mut Gd<Node>, mesh: Option<Gd<ArrayMesh>>, frame: &Affine3) {
+        self.overlay.take().filter(Gd::is_instance_valid).into_iter().for_each(|mut old| {
+            old.hide();
+            old.queue_free();
+        });
+        self.overlay = mesh.map(|mesh| {
+            let mut instance = MeshInstance3D::new_alloc();
+            instance.set_mesh(&mesh);
+            instance.set_material_override(&assets::default_material());
+            instance.set_transform(frame.engine());
+            node.add_child_ex(&instance).internal(InternalMode::FRONT).done();
+            instance
+        });
+        self.update_visibility();
     }
 
     pub fn triangles(&self) -> usize {
@@ -104,6 +160,6 @@ impl View {
     }
 
     pub fn drawn_meshes(&self) -> usize {
-        if self.is_hidden { 0 } else { self.shown.len() }
+        if self.draws_tiles() { self.shown.len() } else { 0 }
     }
 }

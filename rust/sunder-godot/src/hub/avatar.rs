@@ -7,6 +7,7 @@ use glam::Mat3;
 use godot::prelude::*;
 use sunder_core::geometry::Fit;
 use sunder_core::scene::{BodyId, State};
+use sunder_core::space::Motion;
 
 use super::cargo::{Cargo, Pivots};
 use crate::figure::{ColliderMode, Figure};
@@ -57,6 +58,9 @@ pub struct Avatar {
     /// What is wrong with its properties, so that it is reported once.
     pub fault: RefCell<Option<String>>,
     pub is_retiring: Cell<bool>,
+    /// How it moved in the last step, before any collision in this one.
+    pub last_motion: Cell<Motion>,
+    pub is_stirred: Cell<bool>,
     pub is_moved: Cell<bool>,
     pub pivots: RefCell<Pivots>,
 }
@@ -77,6 +81,8 @@ impl Avatar {
             is_altered: Cell::new(false),
             fault: RefCell::default(),
             is_retiring: Cell::new(false),
+            last_motion: Cell::default(),
+            is_stirred: Cell::new(false),
             is_moved: Cell::new(false),
             pivots: RefCell::default(),
         }

@@ -8,8 +8,7 @@ use sunder_core::scene::{Body, Settings, cells_touching_box, cells_touching_prob
 use sunder_core::space::{Aabb, orientation};
 use sunder_core::voxels::{CellBox, Grid};
 
-use super::Hub;
-use super::space::Foreign;
+use super::space::{Foreign, Space};
 use crate::convert::{ToCore, ToEngine};
 
 /// Physics engines do not report shapes that merely touch.
@@ -36,28 +35,28 @@ fn as_unit_box(shape: &Foreign, near: Aabb) -> Option<Affine3> {
     super::poses::usable(Affine3::from_mat3_translation(half_sides * 2.0, center - half_sides * Vec3::ONE))
 }
 
-impl Hub {
-    pub(super) fn voxels_on_ground(&self, body: &Body, settings: &Settings) -> Grid {
+impl Space {
+    /// `excluded` saves time: the colliders of voxel bodies are left out in any case.
+    pub fn voxels_on_ground(&self, body: &Body, settings: &Settings, mut excluded: Vec<Rid>) -> Grid {
         let (mut anchors, margin) = (Grid::default(), settings.connection_leniency + PROBE_MARGIN);
         if body.grid().is_empty() {
             return anchors;
         }
         let bounds = body.world_bounds().grown(margin);
-        let mut excluded = self.rids_of(body, bounds);
+
         let mut has_other_shapes = false;
-        for shape in self.space.shapes_in(bounds, u32::MAX, &mut excluded, Foreign::is_ground) {
+        for shape in self.shapes_in(bounds, u32::MAX, &mut excluded, Foreign::is_ground) {
             match as_unit_box(&shape, bounds) {
                 Some(unit_box) => anchors.paint_all(&cells_touching_box(body, &unit_box, settings)),
                 None => has_other_shapes = true,
             }
         }
         if has_other_shapes {
-            self.space.exclude(u32::MAX, &excluded);
+            self.exclude(u32::MAX, &excluded);
             let (basis, cell_size) = (orientation(&body.pose).engine(), body.cell_size());
             anchors.paint_all(&cells_touching_probe(body, CellBox::ALL, |cells| {
                 let transform = Transform3D::new(basis, body.pose.transform_point3(cells.center()).engine());
                 !self
-                    .space
                     .in_box(transform, (cells.size().as_vec3() * cell_size + 2.0 * margin).engine(), 1)
                     .is_empty()
             }));

@@ -143,8 +143,9 @@ impl Hub {
     /// Every change of the core goes through here: new pieces get their avatars, and the user's
     /// rules are asked.
     pub(super) fn change(&self, act: impl FnOnce(&mut Scene, Ground) -> Report) -> Report {
-        let mut report =
-            act(&mut self.scene.borrow_mut(), &mut |body, settings| self.voxels_on_ground(body, settings));
+        let mut report = act(&mut self.scene.borrow_mut(), &mut |body, settings| {
+            self.space.voxels_on_ground(body, settings, self.rids_of(body, body.world_bounds()))
+        });
         self.absorb_changes();
         self.ask_rules(&mut report);
         report
@@ -175,6 +176,7 @@ impl Hub {
         (fields.targets, fields.removed_by_material) = (targets, by_material);
         (fields.removed_voxels, fields.dust_voxels) =
             (report.removed_voxels as i64, report.dust_voxels as i64);
+        fields.added_voxels = report.added_voxels as i64;
         drop(fields);
         result
     }

@@ -26,6 +26,9 @@ const MOST_CHUNKS_IN_PLACE: usize = 256;
 /// Handlers that answer each landing with another hit must not keep `flush` from returning.
 const MOST_FLUSH_ROUNDS: usize = 64;
 
+/// More effects in one frame cannot be told apart.
+const MOST_CUES: usize = 32;
+
 type Built = VecDeque<(usize, Key, TileGeometry)>;
 
 struct Landing {
@@ -64,7 +67,7 @@ impl Landing {
 impl Hub {
     /// Takes over the core's changes, and gives each new piece an avatar.
     pub(super) fn absorb_changes(&self) {
-        let changes = self.scene.borrow_mut().take_changes();
+        let mut changes = self.scene.borrow_mut().take_changes();
         if changes.is_empty() {
             return;
         }
@@ -97,6 +100,9 @@ impl Hub {
             avatar.is_altered.set(avatar.is_altered.get() || (!tiles.is_empty() && !was_provisional));
             self.track_debris(&avatar);
         }
+        let cues = std::mem::take(&mut changes.effects).into_iter().map(|effect| self.cue_of(effect));
+        let room = MOST_CUES.saturating_sub(self.cues.borrow().len());
+        self.cues.borrow_mut().extend(cues.take(room));
         self.landings.borrow_mut().open.append(changes);
         self.schedule_landing();
     }
@@ -135,8 +141,13 @@ impl Hub {
         let Some(_nested) = crate::convert::OrReport::or_report(self.nested(), &self.node()) else { return };
         for _ in 0..MOST_FLUSH_ROUNDS {
             self.catch_up();
+            self.run_explosions(usize::MAX);
+            self.apply_stress(sunder_core::scene::Scene::finish_stress);
             self.land(false);
-            if !self.has_landings() || self.landings.borrow().is_running {
+            self.show_stress(true);
+            if !(self.has_landings() || self.scene.borrow().pending_explosions() > 0)
+                || self.landings.borrow().is_running
+            {
                 return;
             }
         }

@@ -25,7 +25,7 @@ pub struct Stash {
     stretch: Mat3,
 }
 
-fn spec_of(node: &BodyNode, traits: Traits) -> BodySpec {
+pub fn spec_of(node: &BodyNode, traits: Traits) -> BodySpec {
     let body = node.bind();
     let (grid, pivot) = body
         .model()
@@ -56,12 +56,13 @@ fn all_tiles(
     }
 }
 
-fn show_anew(node: &mut BodyNode, frame: Affine3, tiles: Tiles) {
+fn show_anew(node: &mut BodyNode, frame: Affine3, tiles: Tiles, is_intact: bool) {
     let (figure, look) = (node.bind().figure.clone(), node.bind().look());
     let mut figure = figure.borrow_mut();
     figure.clear();
     figure.set_frame(frame);
     figure.view.set_hidden(false);
+    figure.view.set_intact(is_intact);
     figure.set_tiles(&mut node.clone().upcast(), tiles, &look);
 }
 
@@ -73,7 +74,7 @@ fn show_in_editor(node: &mut BodyNode) {
     let Some(body) = scene.snapshot(id) else { return };
     let (frame, tiles) =
         (node.bind().frame_about(body.pivot), all_tiles(node, &body, Fit::None, true, &scene.workers));
-    show_anew(node, frame, tiles);
+    show_anew(node, frame, tiles, true);
     if node.get_shape_owners().is_empty() {
         // Without an owner the editor asks for a collision shape.
         node.clone().create_shape_owner(&*node);
@@ -218,7 +219,7 @@ impl Hub {
         let Some(body) = self.snapshot(id) else { return };
         let (fit, workers) = (super::physics::fit_for(&avatar, &body), self.scene.borrow().workers.clone());
         avatar.fit.set(Some(fit));
-        show_anew(node, frame, all_tiles(node, &body, fit, kept.is_none(), &workers));
+        show_anew(node, frame, all_tiles(node, &body, fit, kept.is_none(), &workers), !is_altered);
         self.embody_entering(&avatar, &body);
         self.note_entered(&body);
     }

@@ -9,8 +9,11 @@ mod cargo;
 mod chips;
 mod clock;
 mod debris;
+mod effects;
 mod ground;
+mod hazards;
 mod hits;
+mod impacts;
 mod landing;
 mod members;
 mod outcome;
@@ -21,6 +24,9 @@ mod queries;
 mod rigs;
 mod rubble;
 mod space;
+mod stress;
+mod touch;
+mod visitors;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
@@ -38,12 +44,15 @@ use sunder_core::scene::{Body, BodyId, Scene, Settings};
 use sunder_core::workers::Workers;
 
 pub use debris::Removal;
+pub use members::spec_of;
 pub use members::{
     Stash, enter, follow_model, leave, rebuild, refresh_collider, refresh_look, refresh_support,
     refresh_traits, restore,
 };
 pub use pool::return_to_pool;
+pub use space::Space;
 
+use crate::effects::{Cue, Instances, Stage};
 use crate::nodes::DestructionWorld;
 use avatar::Avatar;
 
@@ -91,7 +100,12 @@ pub struct Hub {
     leaving: RefCell<debris::Leaving>,
     rubble: RefCell<rubble::Rubble>,
     pool: RefCell<pool::Pool>,
-    chips: RefCell<chips::ChipView>,
+    chips: RefCell<Option<Instances>>,
+    stress: RefCell<stress::Stress>,
+    visitors: RefCell<visitors::Visitors>,
+    stage: RefCell<Stage>,
+    /// Effects that wait for the next frame.
+    cues: RefCell<Vec<Cue>>,
     /// Bodies with proxies, whose settings are polled in turn.
     proxied: RefCell<BTreeSet<BodyId>>,
     clock: clock::Clock,
@@ -126,6 +140,11 @@ fn workers(count: Option<usize>) -> Arc<Workers> {
         }
         all.iter().find(|(known, _)| *known == count).map(|(_, workers)| workers.clone()).unwrap_or_default()
     })
+}
+
+/// Other threads work alone, as nothing would end a pool of theirs.
+pub fn workers_for_this_thread() -> Arc<Workers> {
+    if godot::init::is_main_thread() { workers(None) } else { Arc::default() }
 }
 
 fn next_run() -> u64 {
@@ -199,6 +218,10 @@ impl Hub {
             rubble: RefCell::default(),
             pool: RefCell::default(),
             chips: RefCell::default(),
+            stress: RefCell::default(),
+            visitors: RefCell::default(),
+            stage: RefCell::default(),
+            cues: RefCell::default(),
             proxied: RefCell::default(),
             clock: clock::Clock::default(),
             hit_count: Cell::new(0),
@@ -237,6 +260,7 @@ impl Hub {
         self.leaving.take();
         self.rubble.take();
         self.proxied.take();
+        self.stress.take();
     }
 
     pub fn host(&self, node: &mut Gd<DestructionWorld>) {
@@ -308,6 +332,10 @@ impl Hub {
         self.read_moved();
         self.track_group_motion(seconds);
         self.settle_in_tick();
+        self.find_impacts(seconds);
+        self.step_stress();
+        self.step_fire(seconds);
+        self.run_explosions(1);
         self.tend_rubble(seconds);
         self.wake_vacated();
         self.tend_debris(seconds);
@@ -324,5 +352,7 @@ impl Hub {
             self.refill_pool();
         }
         self.show_chips(seconds);
+        self.show_effects(seconds);
+        self.show_stress(false);
     }
 }

@@ -190,6 +190,7 @@ impl Hub {
             self.release_rubble(&plan.avatar);
             plan.has_new_tiles = !plan.tiles.is_empty();
             let (figure, look) = (node.bind().figure.clone(), node.bind().look());
+            figure.borrow_mut().view.set_intact(!plan.avatar.is_altered.get());
             figure.borrow_mut().set_tiles(&mut node.upcast(), std::mem::take(&mut plan.tiles), &look);
         }
         plans.iter().for_each(|plan| self.cast(plan));
@@ -298,6 +299,7 @@ impl Hub {
             layer.inspect(|&layer| node.set_collision_layer(layer));
             mask.inspect(|&mask| node.set_collision_mask(mask));
         }
+        super::impacts::watch(&plan.avatar, node, body, mass);
         DestructibleVoxel::let_go(node);
         if plan.has_new_tiles || plan.kick.is_some() || old_role != Role::Dynamic || !plan.riders.is_empty() {
             let kick = plan.kick.unwrap_or_default();
@@ -306,7 +308,8 @@ impl Hub {
             node.set_linear_velocity(linear.engine());
             node.set_angular_velocity(angular.engine());
             node.set_sleeping(false);
-            self.scene.borrow_mut().set_motion(body.id, Motion { center: whole.center, linear, angular });
+            plan.avatar.last_motion.set(Motion { center: whole.center, linear, angular });
+            self.scene.borrow_mut().set_motion(body.id, plan.avatar.last_motion.get());
         }
     }
 

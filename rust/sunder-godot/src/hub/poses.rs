@@ -24,6 +24,8 @@ const POLLED_IN_TICK: usize = 4;
 #[derive(Default)]
 pub struct Poses {
     moved: Vec<Rc<Avatar>>,
+    /// Those that physics has moved since the last tick.
+    pub stirred: Vec<Rc<Avatar>>,
     /// Members of groups that have moved, with their poses at the last tick.
     drifting: Map<BodyId, Affine3>,
     /// The physics frame in which the newest body entered.
@@ -132,6 +134,9 @@ impl Hub {
         for avatar in moved {
             avatar.is_moved.set(false);
             self.read(&avatar, false);
+            if avatar.role.get() == Role::Dynamic && !avatar.is_stirred.replace(true) {
+                self.poses.borrow_mut().stirred.push(avatar);
+            }
         }
     }
 

@@ -8,7 +8,8 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
-use sunder_core::scene::{BodyId, Support};
+use sunder_core::preset::Preset;
+use sunder_core::scene::{BodyId, BreakMode, Support};
 
 use super::DestructionRequest;
 use crate::convert::{List, OrReport, Table, choice, nodes_hint, not_negative, within};
@@ -20,6 +21,12 @@ pub(super) const SUPPORTS: [Support; 6] =
     [Support::Auto, Support::Bottom, Support::Deep, Support::Fixed, Support::Neighbors, Support::None];
 pub(super) const COLLIDER_MODES: [ColliderMode; 5] =
     [ColliderMode::Smart, ColliderMode::Exact, ColliderMode::Convex, ColliderMode::Box, ColliderMode::None];
+
+pub(super) const BREAK_MODES: [BreakMode; 2] = [BreakMode::Carve, BreakMode::Shatter];
+
+fn preset_names() -> GString {
+    format!("auto,{}", Preset::ALL.map(|preset| preset.name).join(",")).as_str().into()
+}
 
 pub type BodyNode = Gd<DestructibleVoxel>;
 
@@ -55,15 +62,35 @@ pub struct DestructibleVoxel {
     #[var(set)]
     pub(super) support: i32,
 
+    /// Choosing one calls `apply_preset()`. It is not stored; the properties that it sets are.
+    #[var(get, set, hint = ENUM_SUGGESTION, hint_string = preset_names(), usage_flags = [EDITOR])]
+    preset: PhantomVar<GString>,
+
     #[export_group(name = "Breaking")]
     /// When off, hits take nothing out of it. It still falls.
     #[export]
     #[init(val = true)]
     pub(super) breakable: bool,
+    /// Whether hits take voxels out of it, or wear down its health: one of the `BREAK_` constants.
+    #[export(enum = (Carve, Shatter))]
+    #[var(set)]
+    pub(super) break_mode: i32,
+    /// The health of a body that shatters. Zero takes its toughness times its cubic meters.
+    #[export(range = (0.0, 1000.0, 0.1, or_greater))]
+    pub(super) max_health: f32,
+    /// The radius of the blast that it sets off when it is destroyed. Zero is none.
+    #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    pub(super) explosion_radius: f32,
+    /// A collision at this speed shatters it. Zero is off.
+    #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m/s"))]
+    pub(super) impact_break_speed: f32,
+    /// A collision with this impulse shatters it. Zero is off.
+    #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N·s"))]
+    pub(super) impact_break_impulse: f32,
     /// How it breaks into fragments. Without any, the defaults of [FragSettings] apply.
     #[export]
     pub(super) frag_settings: Option<Gd<FragSettings>>,
-    /// The share of its voxels at which it emits `destroyed`.
+    /// The share of its voxels at which a carved body emits `destroyed`.
     #[export(range = (0.0, 1.0, 0.01))]
     #[init(val = 0.25)]
     pub(super) destroyed_below: f32,
@@ -208,7 +235,7 @@ impl DestructibleVoxel {
     /// Its anchors are the voxels that touch a static collider. If a set of touching bodies has no
     /// anchor at all, its lowest layer serves.
     #[constant]
-    const SUPPORT_AUTO: i32 = 0;
+    pub const SUPPORT_AUTO: i32 = 0;
     /// Its lowest layer is anchored.
     #[constant]
     const SUPPORT_BOTTOM: i32 = 1;
@@ -234,6 +261,13 @@ impl DestructibleVoxel {
     /// It is a free rigid body, or has no voxels left.
     #[constant]
     const STATE_DISCONNECTED: i32 = 2;
+
+    /// A hit takes out the voxels whose damage has reached their toughness.
+    #[constant]
+    const BREAK_CARVE: i32 = 0;
+    /// Hits wear down its health. It shows cracks, and at zero falls into pieces along them.
+    #[constant]
+    const BREAK_SHATTER: i32 = 1;
 
     /// Exact where it stands, and simplified by `collider_tightness` on pieces.
     #[constant]
@@ -263,6 +297,9 @@ impl DestructibleVoxel {
     /// Its health has fallen to `destroyed_below`. Emitted once.
     #[signal]
     pub fn destroyed();
+    /// It has struck something, or been struck, at 2 m/s or more.
+    #[signal]
+    pub fn impacted(position: Vector3, speed: f32);
     /// This piece is about to be freed or pooled, with its children. Take away what should stay.
     #[signal]
     pub fn retiring();
@@ -291,6 +328,25 @@ impl DestructibleVoxel {
         if support != self.support && choice(&SUPPORTS, "support", support).or_report(&self.to_gd()).is_some()
         {
             stored!(self.support = support, hub::refresh_support);
+        }
+    }
+
+    #[func]
+    fn get_preset(&self) -> GString {
+        GString::new()
+    }
+
+    #[func]
+    fn set_preset(&mut self, name: GString) {
+        if !name.is_empty() {
+            self.unbound(|node| Self::apply_preset(node.clone(), name));
+        }
+    }
+
+    #[func]
+    fn set_break_mode(&mut self, mode: i32) {
+        if choice(&BREAK_MODES, "break_mode", mode).or_report(&self.to_gd()).is_some() {
+            stored!(self.break_mode = mode, hub::refresh_traits);
         }
     }
 

@@ -20,14 +20,14 @@ fn home(node: &BodyNode) -> Option<(Rc<Hub>, BodyId)> {
     node.bind().home()
 }
 
-fn required_home(node: &BodyNode) -> Result<(Rc<Hub>, BodyId), String> {
+pub(super) fn required_home(node: &BodyNode) -> Result<(Rc<Hub>, BodyId), String> {
     home(node).ok_or_else(|| {
         "it is not in a running scene. Add it to the tree first, and call from the main thread".into()
     })
 }
 
 /// The body in its world, or as it was when it left one.
-fn snapshot(node: &BodyNode) -> Option<Arc<Body>> {
+pub(super) fn snapshot(node: &BodyNode) -> Option<Arc<Body>> {
     match home(node) {
         Some((hub, id)) => hub.snapshot(id),
         None => node.bind().stash.as_ref().map(|stash| stash.body.clone()),

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use glam::{Affine3, Vec3};
 use godot::prelude::*;
 use sunder_core::material::{Material, Materials};
-use sunder_core::scene::{BodyId, Rule, Support, Traits};
+use sunder_core::scene::{BodyId, MAX_RADIUS, Rule, Support, Traits};
 
 use super::DestructibleVoxel;
-use super::body::{COLLIDER_MODES, SUPPORTS};
-use crate::convert::palette_index;
+use super::body::{BREAK_MODES, COLLIDER_MODES, SUPPORTS};
+use crate::convert::{not_negative, palette_index, within};
 use crate::figure::{ColliderMode, assets};
 use crate::resources::{DestructibleMaterial, DestructibleModel};
 
@@ -95,6 +95,10 @@ impl DestructibleVoxel {
             materials: self.materials(mass_scale)?,
             frag: Arc::new(frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.unwrap_or_default()),
             attach_only_to: (!self.attach_only_to.0.is_empty()).then(partners),
+            max_health: within(0.0..=f32::INFINITY, "max_health", self.max_health)?,
+            explosion_radius: within(0.0..=MAX_RADIUS, "explosion_radius", self.explosion_radius)?,
+            impact_break_speed: not_negative("impact_break_speed", self.impact_break_speed)?,
+            impact_break_impulse: not_negative("impact_break_impulse", self.impact_break_impulse)?,
             ..self.plain_traits()
         })
     }
@@ -109,6 +113,7 @@ impl DestructibleVoxel {
             structural: self.structural,
             breakable: self.breakable,
             destroyed_below: self.destroyed_below,
+            break_mode: BREAK_MODES[self.break_mode as usize],
             ..defaults
         }
     }

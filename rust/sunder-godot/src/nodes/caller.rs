@@ -33,6 +33,20 @@ pub struct DestructionCaller {
     length: f32,
 
     #[export_group(name = "Effect")]
+    /// What each voxel in the shape takes. It breaks when that adds up to its material's
+    /// toughness. `INF` takes out every breakable voxel.
+    #[export]
+    #[init(val = f32::INFINITY)]
+    damage: f32,
+    /// The share of damage and impulse that is lost from the center to the edge.
+    #[export(range = (0.0, 1.0, 0.01))]
+    falloff: f32,
+    /// Picks the world's multiplier: one of the `DAMAGE_` constants.
+    #[export(enum = (Generic, Blast, Bullet, Melee, Impact, Fire))]
+    damage_kind: i32,
+    /// Whether what lies between the center and a voxel absorbs damage.
+    #[export]
+    shielding: bool,
     /// The push on each piece and rigid body that the hit reaches. It adds at most 40 m/s.
     #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N·s"))]
     impulse: f32,
@@ -97,6 +111,25 @@ impl DestructionCaller {
     /// A capsule of `radius` and `length`.
     #[constant]
     const SHAPE_CAPSULE: i32 = 2;
+
+    /// Damage of no special kind.
+    #[constant]
+    const DAMAGE_GENERIC: i32 = 0;
+    /// An explosion. Fragile voxels burst wherever it reaches.
+    #[constant]
+    const DAMAGE_BLAST: i32 = 1;
+    /// Leaves a mark and chips even where nothing breaks.
+    #[constant]
+    const DAMAGE_BULLET: i32 = 2;
+    /// A blow by hand or tool.
+    #[constant]
+    const DAMAGE_MELEE: i32 = 3;
+    /// A collision.
+    #[constant]
+    const DAMAGE_IMPACT: i32 = 4;
+    /// Also sets fire to what can burn.
+    #[constant]
+    const DAMAGE_FIRE: i32 = 5;
 
     /// First. A handler may change the request.
     #[signal]
@@ -166,6 +199,12 @@ impl DestructionCaller {
             radius: caller.radius,
             size: caller.size,
             length: caller.length,
+            damage: caller.damage,
+            falloff: caller.falloff,
+            damage_kind: caller.damage_kind,
+            shielding: caller.shielding,
+            craters: false,
+            ignites: false,
             impulse: caller.impulse,
             direction: caller.direction,
             frag_settings: caller.frag_settings.clone(),

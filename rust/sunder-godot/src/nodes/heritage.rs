@@ -31,6 +31,7 @@ inherited_properties! {
     breakable: bool,
     frag_settings: Option<Gd<FragSettings>>,
     destroyed_below: f32,
+    explosion_radius: f32,
     voxel_material: Option<Gd<DestructibleMaterial>>,
     structural: bool,
     collider_mode: i32,

@@ -1,4 +1,5 @@
 mod body;
+mod body_damage;
 mod body_methods;
 mod body_traits;
 mod caller;
@@ -8,6 +9,7 @@ mod heritage;
 mod request;
 mod result;
 mod world;
+mod world_damage;
 mod world_methods;
 
 pub use body::{BodyNode, DestructibleVoxel, Place};

@@ -3,11 +3,11 @@ use std::sync::Arc;
 use glam::{Affine3, Vec3};
 use godot::prelude::*;
 use sunder_core::cut::Shape;
-use sunder_core::scene::{BodyId, Hit, MAX_RADIUS};
+use sunder_core::scene::{BodyId, DamageKind, Hit, MAX_RADIUS};
 use sunder_core::space::orientation;
 
 use super::DestructibleVoxel;
-use crate::convert::{List, ToCore, choice, finite, within};
+use crate::convert::{List, ToCore, ToEngine, choice, finite, within};
 use crate::resources::FragSettings;
 
 /// A [DestructionCaller]'s settings at one moment, as plain data that scripts may change.
@@ -33,6 +33,20 @@ pub struct DestructionRequest {
     #[var]
     #[init(val = 2.0)]
     pub length: f32,
+    /// What each voxel in the shape takes. It breaks when that adds up to its material's
+    /// toughness. `INF` takes out every breakable voxel.
+    #[var]
+    #[init(val = f32::INFINITY)]
+    pub damage: f32,
+    /// The share of damage and impulse that is lost from the center to the edge.
+    #[var]
+    pub falloff: f32,
+    /// Picks the world's multiplier: one of [DestructionCaller]'s `DAMAGE_` constants.
+    #[var]
+    pub damage_kind: i32,
+    /// Whether what lies between the center and a voxel absorbs damage.
+    #[var]
+    pub shielding: bool,
     /// The push on each piece and rigid body that the hit reaches, in N·s.
     #[var]
     pub impulse: f32,
@@ -55,6 +69,12 @@ pub struct DestructionRequest {
     /// The lineage ids of bodies that are not hit.
     #[var]
     pub blacklist: List,
+    /// Whether ground gets a crater in place of damage, as from [method DestructionWorld.blast].
+    #[var]
+    pub craters: bool,
+    /// Whether it sets fire to what can burn. Fire damage always does.
+    #[var]
+    pub ignites: bool,
     /// Anything that the game wants its handlers to see.
     #[var]
     pub user_data: Variant,
@@ -77,6 +97,18 @@ pub(super) fn lineage_in(entry: &Variant) -> i64 {
 }
 
 impl DestructionRequest {
+    /// The request for a hit whose shape is a sphere.
+    pub fn of_sphere(hit: &Hit) -> Gd<Self> {
+        let mut request = Self::new_gd();
+        let mut fields = request.bind_mut();
+        (fields.transform, fields.radius, fields.impulse) =
+            (hit.transform.engine(), hit.shape.radius, hit.impulse);
+        (fields.damage, fields.falloff, fields.damage_kind) = (hit.damage, hit.falloff, hit.kind as i32);
+        (fields.shielding, fields.craters, fields.ignites) = (hit.shielding, hit.craters, hit.ignites);
+        drop(fields);
+        request
+    }
+
     pub fn to_core(&self) -> Result<Hit, String> {
         let radius = || within(0.0..=MAX_RADIUS, "radius", self.radius);
         let side = |property, value| within(0.0..=2.0 * MAX_RADIUS, property, value);
@@ -99,7 +131,12 @@ impl DestructionRequest {
             direction: finite("direction", self.direction)?.normalize_or_zero(),
             frag: frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.map(Arc::new),
             seed: self.seed as u64,
-            ..Hit::sphere(position, 0.0)
+            damage: within(0.0..=f32::INFINITY, "damage", self.damage)?,
+            falloff: within(0.0..=1.0, "falloff", self.falloff)?,
+            kind: choice(&DamageKind::ALL, "damage_kind", self.damage_kind)?,
+            shielding: self.shielding,
+            craters: self.craters,
+            ignites: self.ignites,
         })
     }
 

@@ -22,6 +22,9 @@ pub struct DestructionResult {
     /// The voxels that are in no body any more.
     #[var(no_set)]
     pub dust_voxels: i64,
+    /// The voxels that it added to the ground.
+    #[var(no_set)]
+    pub added_voxels: i64,
     /// `removed_voxels` for each [DestructibleMaterial].
     #[var(no_set)]
     pub removed_by_material: VarDictionary,

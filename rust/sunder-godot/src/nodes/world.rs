@@ -1,13 +1,15 @@
 //! The settings and signals of a world.
 
 use godot::classes::notify::NodeNotification;
-use godot::classes::{INode, Viewport};
+use godot::classes::{Engine, INode, Viewport};
 use godot::prelude::*;
 use sunder_core::debris::Limits;
 use sunder_core::scene::Settings;
 use sunder_core::scene::stress::StressSettings;
 
 use super::DestructibleVoxel;
+use crate::editor::stress_view::StressView;
+use crate::effects::{EffectSettings, Replacements};
 use crate::hub::{Hub, Options, Removal};
 
 /// The settings, queries and statistics of all destruction in one [World3D].
@@ -15,7 +17,7 @@ use crate::hub::{Hub, Options, Removal};
 /// You need not add one: `DestructionWorld.of(node)` gives one with the defaults. Add one to the
 /// scene to set them in the inspector.
 #[derive(GodotClass)]
-#[class(base = Node, init)]
+#[class(base = Node, init, tool)]
 pub struct DestructionWorld {
     /// When off, hits change nothing.
     #[export]
@@ -50,6 +52,99 @@ pub struct DestructionWorld {
     /// Colors standing voxels by their load, from blue to red at their strength.
     #[export]
     show_stress: bool,
+
+    #[export_group(name = "Damage")]
+    /// Scales generic damage.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    generic_multiplier: f32,
+    /// Scales blast damage.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 2.0)]
+    blast_multiplier: f32,
+    /// Scales bullet damage.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 0.2)]
+    bullet_multiplier: f32,
+    /// Scales melee damage.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 0.6)]
+    melee_multiplier: f32,
+    /// Scales impact damage.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    impact_multiplier: f32,
+    /// Scales fire damage.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    fire_multiplier: f32,
+    /// Scales the energy with which collisions dent and break things. Zero turns that off.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    impact_damage: f32,
+    /// The radius of a blast's crater for each meter of its own.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 0.4)]
+    crater_scale: f32,
+    /// Whether a bullet darkens the voxels that it does not break.
+    #[export]
+    #[init(val = true)]
+    bullet_marks: bool,
+    /// Whether materials that burn catch fire.
+    #[export]
+    #[init(val = true)]
+    fire_enabled: bool,
+    /// The longest that a voxel burns before it is gone.
+    #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = 30.0)]
+    fire_seconds: f32,
+    /// How long smoke rises where a fire has gone out.
+    #[export(range = (0.0, 120.0, 0.1, or_greater, suffix = "s"))]
+    #[init(val = 12.0)]
+    smoke_seconds: f32,
+    /// Calls `make_breakable()` on every solid object of the scene, also on those added later.
+    #[export]
+    #[var(set)]
+    pub(super) everything_breaks: bool,
+
+    #[export_group(name = "Effects")]
+    /// Scales how much dust is shown. Zero shows none.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    dust_amount: f32,
+    /// Scales how much smoke is shown. Zero shows none.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    smoke_amount: f32,
+    /// Scales how much flame is shown. Zero shows none.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    flame_amount: f32,
+    /// Shown in place of dust. Instances are pooled: their particles are restarted, and a
+    /// `play(size, color)` on their root is called.
+    #[export]
+    dust_scene: Option<Gd<PackedScene>>,
+    /// The same for smoke.
+    #[export]
+    smoke_scene: Option<Gd<PackedScene>>,
+    /// The same for flames.
+    #[export]
+    flame_scene: Option<Gd<PackedScene>>,
+    /// The same for chips.
+    #[export]
+    chip_scene: Option<Gd<PackedScene>>,
+    /// Scales the loudness of all its sounds. Zero plays none.
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[init(val = 1.0)]
+    sound_volume: f32,
+    /// The most sounds at once. A loud one takes the place of a faint one.
+    #[export(range = (0.0, 64.0, 1.0))]
+    #[init(val = 12)]
+    max_voices: i32,
+    /// The audio bus of its sounds.
+    #[export]
+    #[init(val = "Master".into())]
+    sound_bus: StringName,
 
     #[export_group(name = "Budgets")]
     /// Scales the number of fragments and chips, and the budgets: one of the `QUALITY_` constants.
@@ -125,12 +220,18 @@ pub struct DestructionWorld {
     pub(crate) world: Option<InstanceId>,
     /// The addon made it. It drives the world, also while a node in the scene gives the settings.
     pub(crate) is_automatic: bool,
+    stress_view: StressView,
     base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for DestructionWorld {
     fn on_notification(&mut self, what: NodeNotification) {
+        if Engine::singleton().is_editor_hint() {
+            return self.serve_editor(what);
+        } else if what == NodeNotification::ENTER_TREE {
+            self.convert_everything();
+        }
         let (hub, is_automatic) = (self.world.and_then(Hub::find), self.is_automatic);
         let serve: fn(&mut Gd<Self>, Option<std::rc::Rc<Hub>>) = match (what, is_automatic) {
             (NodeNotification::INTERNAL_PHYSICS_PROCESS, true) => |this, hub| {
@@ -193,15 +294,24 @@ impl DestructionWorld {
     #[signal]
     pub fn geometry_changed(bounds: Aabb);
 
+    #[func]
+    fn set_everything_breaks(&mut self, is_on: bool) {
+        self.everything_breaks = is_on;
+        self.convert_everything();
+    }
+
     /// No node can be added to the root while a scene is getting ready, so this is deferred.
     #[func(gd_self)]
     fn _join(this: Gd<Self>, viewport: InstanceId) {
         let hub = this.bind().world.and_then(Hub::find);
         match Gd::<Viewport>::try_from_instance_id(viewport).ok().filter(|viewport| viewport.is_inside_tree())
         {
-            // At the front it leaves the tree last, after the bodies.
             Some(mut viewport) => {
-                viewport.add_child_ex(&this).internal(godot::classes::node::InternalMode::FRONT).done()
+                // At the front it leaves the tree last, after the bodies.
+                viewport.add_child_ex(&this).internal(godot::classes::node::InternalMode::FRONT).done();
+                viewport.get_tree().connect("node_added", &this.callable("_note_node"));
+                let bodies = viewport.find_children_ex("*").type_("RigidBody3D").owned(false).done();
+                hub.inspect(|hub| bodies.iter_shared().for_each(|body| hub.note_node(&body)));
             }
             None => _ = hub.inspect(|hub| hub.close()),
         }
@@ -214,7 +324,51 @@ impl DestructionWorld {
     }
 }
 
+/// A setting that makes no sense counts as the nearest that does.
+fn amount(setting: f32) -> f32 {
+    if setting > 0.0 { setting.min(1e9) } else { 0.0 }
+}
+
 impl DestructionWorld {
+    pub(crate) fn effect_settings(&self) -> EffectSettings {
+        let [dust, smoke, flame, chips] =
+            [&self.dust_scene, &self.smoke_scene, &self.flame_scene, &self.chip_scene].map(Clone::clone);
+        EffectSettings {
+            dust: amount(self.dust_amount),
+            smoke: amount(self.smoke_amount),
+            flames: amount(self.flame_amount),
+            replacements: Replacements { dust, smoke, flame, chips },
+            volume: amount(self.sound_volume),
+            max_voices: self.max_voices.clamp(0, 64) as usize,
+            bus: self.sound_bus.clone(),
+        }
+    }
+
+    fn convert_everything(&mut self) {
+        if let Some(viewport) = self
+            .base()
+            .get_viewport()
+            .filter(|_| self.everything_breaks && !Engine::singleton().is_editor_hint())
+        {
+            self.base_mut().call_deferred("_convert", &[viewport.instance_id().to_variant()]);
+        }
+    }
+
+    fn serve_editor(&mut self, what: NodeNotification) {
+        match what {
+            NodeNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
+            NodeNotification::INTERNAL_PROCESS => {
+                let (root, seconds) = (
+                    self.base().get_tree().get_edited_scene_root(),
+                    self.base().get_process_delta_time() as f32,
+                );
+                let options = self.options();
+                root.inspect(|root| self.stress_view.update(root, &options, seconds));
+            }
+            _ => {}
+        }
+    }
+
     pub(crate) fn options(&self) -> Options {
         let (detail, budget) =
             [(0.5, 0.5), (0.75, 0.75), (1.0, 1.0), (1.5, 2.0)][self.quality.clamp(0, 3) as usize];
@@ -234,19 +388,29 @@ impl DestructionWorld {
             scene: Settings {
                 collapse_enabled: self.collapse_enabled,
                 diagonal_connections: self.diagonal_connections,
-                connection_leniency: if self.connection_leniency > 0.0 {
-                    self.connection_leniency.min(1.0)
-                } else {
-                    0.0
-                },
+                connection_leniency: amount(self.connection_leniency).min(1.0),
                 small_pieces_per_hit: limits.max_awake,
                 pieces_per_hit: limits.max_pieces,
                 detail,
-                ..Settings::default()
+                damage_multipliers: [
+                    self.generic_multiplier,
+                    self.blast_multiplier,
+                    self.bullet_multiplier,
+                    self.melee_multiplier,
+                    self.impact_multiplier,
+                    self.fire_multiplier,
+                ]
+                .map(amount),
+                bullet_marks: self.bullet_marks,
+                impact_damage: amount(self.impact_damage),
+                crater_scale: amount(self.crater_scale),
+                fire_enabled: self.fire_enabled,
+                fire_seconds: amount(self.fire_seconds),
+                smoke_seconds: amount(self.smoke_seconds),
             },
             stress: StressSettings {
                 enabled: self.stress_enabled && self.enabled,
-                strength_scale: if self.strength_scale > 0.0 { self.strength_scale } else { 0.0 },
+                strength_scale: amount(self.strength_scale),
                 is_shown: self.show_stress,
                 ..StressSettings::default()
             },
@@ -258,7 +422,7 @@ impl DestructionWorld {
             worker_threads: usize::try_from(self.worker_threads.min(64)).ok(),
             pool_size: self.pool_size.max(0) as usize,
             pool_refill: self.pool_refill.max(0) as usize,
-            max_chips: scaled(self.max_chips),
+            max_chips: if self.chip_scene.is_some() { 0 } else { scaled(self.max_chips) },
             removal,
             sink_duration: self.sink_duration,
             settle_rubble: self.settle_rubble,

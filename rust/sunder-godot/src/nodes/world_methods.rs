@@ -80,7 +80,8 @@ impl DestructionWorld {
     }
 
     /// `voxels` (in bodies), `dust_voxels`, `retired_voxels`, `pieces`, `awake_pieces`,
-    /// `pooled_pieces`, `chips`, `pending_jobs`, `triangles`, `meshes`, `shapes`, `hits`, and
+    /// `pooled_pieces`, `chips`, `pending_jobs`, `triangles`, `meshes`, `shapes`, `hits`,
+    /// `burning_voxels`, `puffs` (of dust, smoke and flame), `voices`, and
     /// `frame_usec`: all the addon's time on the main thread in the last frame, with the calls to
     /// `explode()` and the handlers of its signals.
     #[func(gd_self)]

@@ -1,8 +1,12 @@
+use godot::classes::AudioStream;
 use godot::prelude::*;
 use sunder_core::material::{Behavior, Material};
+use sunder_core::scene::EffectKind;
 
 use super::frag_settings::PATTERNS;
-use crate::convert::{choice, not_negative, within};
+use crate::convert::{ToCore, ToEngine, choice, not_negative, within};
+use crate::effects::synth::Timbre;
+use crate::figure::assets;
 
 const BEHAVIORS: [Behavior; 5] =
     [Behavior::Solid, Behavior::Anchored, Behavior::Tension, Behavior::Fragile, Behavior::Decor];
@@ -45,6 +49,25 @@ pub struct DestructibleMaterial {
     /// For decor: it goes with the voxel under it, as grass does.
     #[export]
     falls_with_voxel_below: bool,
+
+    #[export_group(name = "Looks")]
+    /// The color of the faces that a break exposes. With an alpha of zero they keep their own.
+    #[export]
+    inside_color: Color,
+    /// The color of its dust. With an alpha of zero it follows the voxels.
+    #[export]
+    dust_color: Color,
+
+    #[export_group(name = "Sounds")]
+    /// Played where it breaks. If unset, a built-in sound that fits the material is.
+    #[export]
+    break_sound: Option<Gd<AudioStream>>,
+    /// Played where it strikes something.
+    #[export]
+    impact_sound: Option<Gd<AudioStream>>,
+    /// Played where it comes loose.
+    #[export]
+    collapse_sound: Option<Gd<AudioStream>>,
 }
 
 #[godot_api]
@@ -66,6 +89,11 @@ impl From<Material> for DestructibleMaterial {
             unbreakable: material.unbreakable,
             behavior: place_in(&BEHAVIORS, material.behavior),
             falls_with_voxel_below: material.falls_with_voxel_below,
+            inside_color: material.inside_color.map_or(Color::TRANSPARENT_BLACK, ToEngine::engine),
+            dust_color: Color::TRANSPARENT_BLACK,
+            break_sound: None,
+            impact_sound: None,
+            collapse_sound: None,
         }
     }
 }
@@ -97,13 +125,35 @@ impl DestructibleMaterial {
             godot_error!("DestructibleMaterial: there is no preset \"{name}\". Use one of {known}.");
             return None;
         };
-        let mut preset = Gd::from_object(Self::from(material));
-        preset.set_name(&name);
-        Some(preset)
+        Some(Self::named(&name.to_string(), material))
     }
 }
 
 impl DestructibleMaterial {
+    pub fn named(name: &str, material: Material) -> Gd<Self> {
+        let mut resource = Gd::from_object(Self::from(material));
+        resource.set_name(name);
+        resource
+    }
+
+    pub fn dust_color(&self) -> Option<Color> {
+        (self.dust_color.a > 0.0).then_some(self.dust_color)
+    }
+
+    pub fn sound_for(material: Option<&Gd<Self>>, kind: EffectKind) -> Gd<AudioStream> {
+        let material = material.map(Gd::bind);
+        let chosen = material.as_ref().and_then(|material| match kind {
+            EffectKind::Break => material.break_sound.clone(),
+            EffectKind::Impact => material.impact_sound.clone(),
+            EffectKind::Collapse => material.collapse_sound.clone(),
+            EffectKind::Explosion => None,
+        });
+        let built_in = || {
+            assets::sound(Timbre::of(&material.and_then(|it| it.to_core().ok()).unwrap_or_default()), kind)
+        };
+        chosen.unwrap_or_else(built_in)
+    }
+
     pub fn to_core(&self) -> Result<Material, String> {
         Ok(Material {
             density: within(0.001..=1e6, "density", self.density)?,
@@ -115,7 +165,7 @@ impl DestructibleMaterial {
             unbreakable: self.unbreakable,
             behavior: choice(&BEHAVIORS, "behavior", self.behavior)?,
             falls_with_voxel_below: self.falls_with_voxel_below,
-            inside_color: None,
+            inside_color: (self.inside_color.a > 0.0).then(|| self.inside_color.with_alpha(1.0).core()),
         })
     }
 }

@@ -1,11 +1,12 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use godot::classes::FileAccess;
 use godot::classes::file_access::ModeFlags;
+use godot::classes::{FileAccess, Image, Mesh};
 use godot::global::Error;
 use godot::prelude::*;
 use sunder_core::geometry::Fit;
+use sunder_core::material::Material;
 use sunder_core::model::{MAX_STORED_CHUNKS, Model, Palette};
 use sunder_core::vox;
 use sunder_core::voxels::CellBox;
@@ -13,6 +14,7 @@ use sunder_core::voxels::CellBox;
 use super::DestructibleMaterial;
 use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index};
 use crate::figure::Tiles;
+use crate::meshes::{SHADES, bare_mesh, terrain};
 
 thread_local! {
     static LOAD_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -104,6 +106,32 @@ impl DestructibleModel {
     #[func]
     fn from_data(size: Vector3i, cells: PackedByteArray) -> Option<Gd<Self>> {
         created(Model::from_cells(size.core(), cells.as_slice()))
+    }
+
+    /// The voxels of a mesh, in the colors of its materials, textures and vertices. A closed mesh
+    /// gives a solid, an open or thin one a shell. With the same `voxel_size` on the body, the
+    /// voxels lie where the mesh did.
+    #[func]
+    fn from_mesh(mesh: Option<Gd<Mesh>>, voxel_size: f32) -> Option<Gd<Self>> {
+        created(
+            mesh.ok_or_else(|| "the mesh is null".into())
+                .and_then(|mesh| bare_mesh(&mesh)?.voxelize(voxel_size)),
+        )
+    }
+
+    /// Terrain of soil for `SUPPORT_DEEP`, with a column for each pixel: from one cell high where
+    /// the image's red is zero, to `height` cells where it is one.
+    #[func]
+    fn from_heightmap(image: Option<Gd<Image>>, height: i32) -> Option<Gd<Self>> {
+        let model = created(
+            image.ok_or_else(|| "the image is null".into()).and_then(|image| terrain(&image, height)),
+        )?;
+        let soil = Material { inside_color: Some([104, 78, 54, 255]), ..Material::preset("soil")? };
+        let soil = DestructibleMaterial::named("soil", soil).to_variant();
+        Some(Self::with_materials(
+            model,
+            (1..=i64::from(SHADES)).map(|index| (index.to_variant(), soil.clone())).collect(),
+        ))
     }
 
     /// Writes a MagicaVoxel file.

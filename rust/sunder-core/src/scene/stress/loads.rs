@@ -102,28 +102,30 @@ impl Scene {
     pub fn set_loads(&mut self, loads: impl IntoIterator<Item = (BodyId, Vec3, Vec3)>) {
         let mut by_body: BTreeMap<_, _> =
             self.stress.loads.standing.keys().map(|&id| (id, Vec::new())).collect();
-        let bears = |body: &&Body| !body.is_free && !body.is_bulk();
-        for (id, point, force) in loads {
-            if let Some(load) = self.body(id).filter(bears).and_then(|body| PointLoad::on(body, point, force))
-            {
-                by_body.entry(id).or_default().push(load);
-            }
+        loads.into_iter().for_each(|(id, point, force)| by_body.entry(id).or_default().push((point, force)));
+        by_body.into_iter().for_each(|(id, loads)| _ = self.set_loads_on(id, loads));
+    }
+
+    /// Replaces the forces on one body. Returns false if a greater load has yet to be solved, in
+    /// which case these must be given again: a blow lasts one tick, and must not be lost.
+    pub fn set_loads_on(&mut self, id: BodyId, loads: impl IntoIterator<Item = (Vec3, Vec3)>) -> bool {
+        let Some(body) = self.body(id).filter(|body| !body.is_free && !body.is_bulk()) else {
+            self.stress.loads.standing.remove(&id);
+            return true;
+        };
+        let loads: Vec<_> =
+            loads.into_iter().filter_map(|(point, force)| PointLoad::on(body, point, force)).collect();
+        let (summary, negligible) = (Summary::of(body, &loads), self.negligible_force(body));
+        let Loads { standing, unsent, .. } = &mut self.stress.loads;
+        let last = standing.get(&id).copied().unwrap_or_default();
+        let hides_peak = unsent.contains_key(&id) && summary.total < last.total;
+        let is_news =
+            if loads.is_empty() { standing.contains_key(&id) } else { summary.differs(&last, negligible) };
+        if !hides_peak && is_news {
+            _ = if loads.is_empty() { standing.remove(&id) } else { standing.insert(id, summary) };
+            unsent.insert(id, loads);
         }
-        for (id, loads) in by_body {
-            let Some(body) = self.body(id).filter(bears) else {
-                self.stress.loads.standing.remove(&id);
-                continue;
-            };
-            let (summary, negligible) = (Summary::of(body, &loads), self.negligible_force(body));
-            let Loads { standing, unsent, .. } = &mut self.stress.loads;
-            let last = standing.get(&id).copied().unwrap_or_default();
-            // A blow lasts one tick, and must not be lost while a job runs.
-            let hides_peak = unsent.contains_key(&id) && summary.total < last.total;
-            if !hides_peak && (loads.is_empty() || summary.differs(&last, negligible)) {
-                _ = if loads.is_empty() { standing.remove(&id) } else { standing.insert(id, summary) };
-                unsent.insert(id, loads);
-            }
-        }
+        !hides_peak
     }
 
     pub(super) fn free_structure(&self, id: BodyId) -> Structure {

@@ -26,7 +26,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::Vec3;
 
 pub use failure::Failure;
-pub use view::BondInfo;
+pub use view::{BondInfo, load_mesh};
 
 use super::BodyId;
 use crate::voxels::Grid;

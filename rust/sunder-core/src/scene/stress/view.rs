@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::case::{Case, Demand};
 use super::frame::{Frame, Seam};
+use crate::geometry::Mesh;
 use crate::scene::{Body, BodyId, Scene};
 use crate::voxels::{Chunk, Grid, Key};
 
@@ -56,4 +57,26 @@ impl Scene {
         let views = std::mem::take(&mut self.stress.views);
         views.into_iter().filter(|(id, _)| self.bodies.contains_key(id)).collect()
     }
+}
+
+/// A stress view in colors that run from blue without load, through green and yellow, to red.
+pub fn load_mesh(view: &Grid) -> Mesh {
+    const STOPS: [[f32; 3]; 5] = [
+        [40.0, 70.0, 190.0],
+        [40.0, 180.0, 200.0],
+        [80.0, 200.0, 70.0],
+        [245.0, 215.0, 40.0],
+        [230.0, 30.0, 25.0],
+    ];
+    let palette = std::array::from_fn(|index| {
+        // Most of a sound structure bears little, so low loads get more of the ramp.
+        let place = (index as f32 / 255.0).sqrt() * 4.0;
+        let stop = (place as usize).min(3);
+        Vec3::from(STOPS[stop])
+            .lerp(STOPS[stop + 1].into(), place - stop as f32)
+            .extend(255.0)
+            .as_u8vec4()
+            .to_array()
+    });
+    Mesh::of(view, view.chunks().map(|(key, chunk)| (key, &**chunk)), &palette)
 }

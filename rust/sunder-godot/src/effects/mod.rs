@@ -1,0 +1,183 @@
+//! Dust, smoke, flames and sound. Nothing here changes a voxel.
+
+mod instances;
+mod puffs;
+mod scenes;
+pub mod synth;
+mod voices;
+
+use fastrand::Rng;
+use glam::Vec3;
+use godot::classes::AudioStream;
+use godot::prelude::*;
+use sunder_core::scene::{EffectKind, Plume};
+use sunder_core::space::random_direction;
+
+pub use instances::Instances;
+
+use crate::resources::DestructibleMaterial;
+use puffs::{Puff, Puffs};
+
+/// Puffs a second from each plume.
+const FLAME_RATE: f32 = 9.0;
+const SMOKE_RATE: f32 = 1.2;
+const SOOT: Color = Color::from_rgb(0.16, 0.15, 0.15);
+
+pub struct Cue {
+    pub kind: EffectKind,
+    pub position: Vec3,
+    /// Meters across.
+    pub size: f32,
+    pub color: Color,
+    pub material: Option<Gd<DestructibleMaterial>>,
+}
+
+/// The user's own scenes, each in place of one of ours.
+#[derive(Default)]
+pub struct Replacements {
+    pub dust: Option<Gd<PackedScene>>,
+    pub smoke: Option<Gd<PackedScene>>,
+    pub flame: Option<Gd<PackedScene>>,
+    pub chips: Option<Gd<PackedScene>>,
+}
+
+pub struct EffectSettings {
+    pub dust: f32,
+    pub smoke: f32,
+    pub flames: f32,
+    pub replacements: Replacements,
+    pub volume: f32,
+    pub max_voices: usize,
+    pub bus: StringName,
+}
+
+pub struct Stage {
+    clouds: Puffs,
+    flames: Puffs,
+    scenes: scenes::Scenes,
+    voices: voices::Voices,
+    random: Rng,
+}
+
+impl Default for Stage {
+    fn default() -> Self {
+        Self {
+            clouds: Puffs::new(include_str!("cloud.gdshader")),
+            flames: Puffs::new(include_str!("flame.gdshader")),
+            scenes: Default::default(),
+            voices: Default::default(),
+            random: Rng::with_seed(0),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Kind {
+    Dust,
+    Smoke,
+    Flame,
+}
+
+impl Stage {
+    pub fn is_idle(&self) -> bool {
+        self.clouds.is_idle() && self.flames.is_idle() && self.scenes.is_idle() && self.voices.count() == 0
+    }
+
+    pub fn puff_count(&self) -> usize {
+        self.clouds.count() + self.flames.count()
+    }
+
+    pub fn voice_count(&self) -> usize {
+        self.voices.count()
+    }
+
+    pub fn play(
+        &mut self,
+        parent: &mut Gd<Node>,
+        cue: &Cue,
+        sound: &Gd<AudioStream>,
+        settings: &EffectSettings,
+    ) {
+        let (place, size) =
+            (Plume { position: cue.position, size: cue.size.clamp(0.3, 8.0) }, cue.size.clamp(0.3, 8.0));
+        let count = 2.0 + 3.0 * size.sqrt();
+        match cue.kind {
+            EffectKind::Explosion => {
+                self.emit(parent, Kind::Flame, place, (3.0 * count, 0.9), Color::WHITE, settings);
+                self.emit(parent, Kind::Smoke, place, (1.5 * count, 0.6), SOOT, settings);
+            }
+            EffectKind::Break => self.emit(parent, Kind::Dust, place, (count, 1.2), cue.color, settings),
+            EffectKind::Impact | EffectKind::Collapse => {
+                self.emit(parent, Kind::Dust, place, (count, 0.6), cue.color, settings)
+            }
+        }
+        if let Some(scene) = settings.replacements.chips.as_ref().filter(|_| cue.kind == EffectKind::Break) {
+            self.scenes.play(parent, scene, place, cue.color);
+        }
+        self.voices.play(parent, sound, cue, settings, &mut self.random);
+    }
+
+    pub fn burn(
+        &mut self,
+        parent: &mut Gd<Node>,
+        flames: &[Plume],
+        smoke: &[Plume],
+        seconds: f32,
+        settings: &EffectSettings,
+    ) {
+        for &plume in flames {
+            self.emit(parent, Kind::Flame, plume, (FLAME_RATE * seconds, 0.2), Color::WHITE, settings);
+        }
+        for &plume in smoke {
+            self.emit(parent, Kind::Smoke, plume, (SMOKE_RATE * seconds, 0.2), SOOT, settings);
+        }
+    }
+
+    /// `count` is a mean. `burst` is how fast the puffs spread, in sizes a second.
+    fn emit(
+        &mut self,
+        parent: &mut Gd<Node>,
+        kind: Kind,
+        place: Plume,
+        (count, burst): (f32, f32),
+        color: Color,
+        settings: &EffectSettings,
+    ) {
+        let (amount, replacement) = match kind {
+            Kind::Dust => (settings.dust, &settings.replacements.dust),
+            Kind::Smoke => (settings.smoke, &settings.replacements.smoke),
+            Kind::Flame => (settings.flames, &settings.replacements.flame),
+        };
+        let random = &mut self.random;
+        let count = (count * amount.min(8.0) + random.f32()) as usize;
+        if let Some(scene) = replacement {
+            return (0..count.min(1)).for_each(|_| self.scenes.play(parent, scene, place, color));
+        }
+        let (puffs, lifetime, rise, growth, opacity) = match kind {
+            Kind::Dust => (&mut self.clouds, 1.6 + 0.5 * place.size, 0.1, 1.4, 0.4),
+            Kind::Smoke => (&mut self.clouds, 4.0, 1.0, 2.2, 0.4),
+            Kind::Flame => (&mut self.flames, 0.7, 1.6, 0.1, 1.0),
+        };
+        for _ in 0..count {
+            let outward = random_direction(random) * place.size;
+            puffs.add(Puff {
+                position: place.position + outward * 0.25 * random.f32(),
+                velocity: outward * burst * (0.5 + random.f32()),
+                rise,
+                size: place.size.sqrt().min(place.size * 2.0) * (0.7 + 0.6 * random.f32()),
+                growth,
+                color: color.with_alpha(opacity),
+                age: 0.0,
+                lifetime: lifetime * (0.6 + 0.6 * random.f32()),
+                seed: random.f32(),
+            });
+        }
+    }
+
+    pub fn step(&mut self, parent: &mut Gd<Node>, seconds: f32) {
+        self.clouds.step(parent, seconds);
+        self.flames.step(parent, seconds);
+        self.scenes.step(seconds);
+        self.voices.step(seconds);
+    }
+}

@@ -1,0 +1,44 @@
+//! Turns what happens in the core into dust, smoke, flames and sound.
+
+use godot::prelude::*;
+use sunder_core::scene::Effect;
+
+use super::Hub;
+use crate::convert::ToEngine;
+use crate::effects::Cue;
+use crate::resources::DestructibleMaterial;
+
+impl Hub {
+    /// Needs the bodies that it names, which may be gone by the time it is shown.
+    pub(super) fn cue_of(&self, effect: Effect) -> Cue {
+        let avatar = effect.body.and_then(|id| self.avatar(id));
+        let material =
+            avatar.and_then(|avatar| avatar.node()).and_then(|node| node.bind().material_at(effect.index));
+        let own = effect
+            .body
+            .and_then(|id| self.snapshot(id))
+            .map(|body| body.traits.palette[usize::from(effect.index)].engine());
+        let chosen = material.as_ref().and_then(|material| material.bind().dust_color());
+        // Dust is paler than what it came from.
+        let color = chosen
+            .or(own.map(|own| own.lerp(Color::from_rgb(0.75, 0.72, 0.68), 0.55)))
+            .unwrap_or(Color::DIM_GRAY);
+        Cue { kind: effect.kind, position: effect.position, size: effect.size, color, material }
+    }
+
+    pub(super) fn show_effects(&self, seconds: f32) {
+        let (flames, smoke) = (self.scene.borrow().flames(), self.scene.borrow().smoke());
+        let Ok(mut stage) = self.stage.try_borrow_mut() else { return };
+        let cues = self.cues.take();
+        if cues.is_empty() && flames.is_empty() && smoke.is_empty() && stage.is_idle() {
+            return;
+        }
+        let (settings, mut parent) = (self.node().bind().effect_settings(), self.driver.clone().upcast());
+        for cue in cues {
+            let sound = DestructibleMaterial::sound_for(cue.material.as_ref(), cue.kind);
+            stage.play(&mut parent, &cue, &sound, &settings);
+        }
+        stage.burn(&mut parent, &flames, &smoke, seconds, &settings);
+        stage.step(&mut parent, seconds);
+    }
+}

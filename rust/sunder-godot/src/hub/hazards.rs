@@ -1,0 +1,58 @@
+//! What goes on by itself once it has been set off: chains of explosions, and fire.
+
+use godot::prelude::*;
+use sunder_core::scene::{BodyId, Report, Scene};
+
+use super::Hub;
+use crate::convert::{OrReport, ToCore};
+use crate::nodes::{DestructionRequest, DestructionResult};
+
+impl Hub {
+    pub fn blast_request(&self, position: Vector3, radius: f32, damage: f32) -> Gd<DestructionRequest> {
+        DestructionRequest::of_sphere(&self.scene.borrow().blast_hit(position.core(), radius, damage))
+    }
+
+    /// Sets off at most `most` of the explosions that destroyed bodies have queued.
+    pub(super) fn run_explosions(&self, most: usize) {
+        let next = || self.scene.borrow_mut().next_explosion();
+        for hit in std::iter::from_fn(next).take(most) {
+            self.explode(DestructionRequest::of_sphere(&hit), None).or_report(&self.node());
+        }
+    }
+
+    pub(super) fn step_fire(&self, seconds: f32) {
+        if self.options.borrow().is_enabled {
+            self.run_rules(|scene, _| scene.step_fire(seconds).unwrap_or_default());
+        }
+    }
+
+    pub fn ignite(&self, id: BodyId, position: glam::Vec3) -> bool {
+        self.catch_up();
+        self.avatar(id).inspect(|avatar| self.read_traits(avatar));
+        self.options.borrow().is_enabled && self.scene.borrow_mut().ignite(id, position)
+    }
+
+    /// Runs a change that has no request, such as digging.
+    pub fn work<E: ToString>(
+        &self,
+        act: impl FnOnce(&mut Scene) -> Result<Report, E>,
+    ) -> Result<Gd<DestructionResult>, String> {
+        let (_timed, _nested) = (self.clock.timed(), self.nested()?);
+        self.catch_up();
+        let is_enabled = self.options.borrow().is_enabled;
+        let report = if is_enabled {
+            act(&mut self.scene.borrow_mut()).map_err(|cause| cause.to_string())?
+        } else {
+            Report::default()
+        };
+        let report = self.change(|_, _| report);
+        let result = self.result_of(&report, &self.avatars_of(&report.damaged));
+        self.await_landing(self.outcome_of(&report, Some(result.clone())));
+        Ok(result)
+    }
+
+    pub fn apply_damage(&self, id: BodyId, amount: f32) -> Result<Gd<DestructionResult>, String> {
+        self.avatar(id).inspect(|avatar| self.read_traits(avatar));
+        self.work(|scene| Ok::<_, String>(scene.apply_damage(id, amount)))
+    }
+}

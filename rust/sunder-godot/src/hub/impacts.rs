@@ -1,0 +1,194 @@
+//! Finds collisions by the change of velocity that they cause, as reported impulses are not usable.
+
+use std::rc::Rc;
+
+use glam::Vec3;
+use godot::classes::PhysicsServer3D;
+use godot::prelude::*;
+use sunder_core::Set;
+use sunder_core::mass::MassProperties;
+use sunder_core::scene::{Body, Impact, LEAST_IMPACT_SPEED};
+use sunder_core::space::Motion;
+
+use super::avatar::{Avatar, Role};
+use super::touch::{Touch, hardest};
+use super::{Hub, emit};
+use crate::convert::{ToCore, ToEngine};
+use crate::nodes::BodyNode;
+
+/// Smaller pieces can neither dent nor break, so physics is spared reporting their contacts.
+const LEAST_WATCHED_MASS: f32 = 100.0;
+const LEAST_WATCHED_LENGTH: f32 = 0.6;
+const CONTACTS: i32 = 8;
+/// A change of velocity, in m/s, from which a collision is looked for.
+pub(super) const JOLT: f32 = 1.0;
+/// Seconds over which a collision's momentum passes. The crushing at the contact takes that long.
+const BLOW_TIME: f32 = 0.06;
+
+fn is_watched(avatar: &Avatar, body: &Body, mass: f32) -> bool {
+    !avatar.is_piece || mass >= LEAST_WATCHED_MASS || body.length_of(body.bounds()) >= LEAST_WATCHED_LENGTH
+}
+
+/// Asks physics for the contacts of a body whose collisions matter.
+pub(super) fn watch(avatar: &Avatar, node: &BodyNode, body: &Body, mass: f32) {
+    if is_watched(avatar, body, mass) && node.get_max_contacts_reported() < CONTACTS {
+        PhysicsServer3D::singleton().body_set_max_contacts_reported(node.get_rid(), CONTACTS);
+    }
+}
+
+fn reported_touches(node: &BodyNode) -> Vec<Touch> {
+    let Some(state) = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid()) else {
+        return Vec::new();
+    };
+    let touch = |index| Touch {
+        other: InstanceId::try_from_i64(state.get_contact_collider_id(index) as i64),
+        position: state.get_contact_local_position(index).core(),
+        normal: state.get_contact_local_normal(index).core(),
+    };
+    (0..state.get_contact_count()).map(touch).collect()
+}
+
+/// The mass that a push along `normal` at a point meets.
+fn mass_at(properties: &MassProperties, point: Vec3, normal: Vec3) -> f32 {
+    let lever = (point - properties.center).cross(normal).as_dvec3();
+    1.0 / (1.0 / properties.mass + lever.dot(properties.inertia.as_dmat3().inverse() * lever) as f32)
+}
+
+impl Hub {
+    /// Looks at each voxel body that physics has moved in this step.
+    pub(super) fn find_impacts(&self, seconds: f32) {
+        let stirred = std::mem::take(&mut self.poses.borrow_mut().stirred);
+        let (fall, mut met) = (self.scene.borrow().stress.settings.gravity * seconds, Set::default());
+        let mut impacts = Vec::new();
+        for avatar in &stirred {
+            avatar.is_stirred.set(false);
+            let (Some(node), Some(body)) = (avatar.landed_node(), self.snapshot(avatar.id)) else { continue };
+            if avatar.role.get() != Role::Dynamic {
+                continue;
+            }
+            let (was, now, reach) =
+                (avatar.last_motion.get(), body.motion, body.length_of(body.bounds()) * 0.5);
+            let is_jolted = (now.linear - was.linear - fall).length()
+                + (now.angular - was.angular).length() * reach
+                > JOLT;
+            if !is_watched(avatar, &body, node.get_mass()) {
+                let (way, speed) = (was.linear + fall - now.linear).normalize_and_length();
+                if speed >= LEAST_IMPACT_SPEED
+                    && was.linear.dot(way) > 0.5 * speed
+                    && node.has_connections("impacted")
+                {
+                    self.tell_impacted(avatar.clone(), now.center + way * reach, speed);
+                }
+                continue;
+            }
+            if is_jolted || self.is_due_for_weighing(node.instance_id()) {
+                let touches = reported_touches(&node);
+                self.note_resting(node.instance_id(), node.get_mass(), &touches);
+                self.scene.borrow_mut().strain_free(avatar.id, now.angular, &[]);
+                let properties = self.scene.borrow().whole_mass(avatar.id);
+                let impact = self
+                    .impact_among(&touches, was, |point, normal| mass_at(&properties, point, normal))
+                    .filter(|_| is_jolted);
+                let is_first = |(impact, _): &(Impact, _)| {
+                    impact.other.is_none_or(|other| met.insert((avatar.id.min(other), avatar.id.max(other))))
+                };
+                if let Some((impact, points)) = impact.filter(is_first) {
+                    let body = self.member_at(avatar.id, impact.position);
+                    impacts.push((Impact { body: Some(body), ..impact }, points));
+                }
+            }
+        }
+        impacts.extend(self.foreign_impacts(fall));
+        for avatar in stirred {
+            self.scene.borrow().body(avatar.id).inspect(|body| avatar.last_motion.set(body.motion));
+        }
+        impacts.into_iter().for_each(|(impact, points)| self.strike(impact, &points));
+    }
+
+    /// The member of a whole that has the voxel nearest to a point.
+    fn member_at(&self, id: sunder_core::scene::BodyId, point: Vec3) -> sunder_core::scene::BodyId {
+        let scene = self.scene.borrow();
+        let gap = |body: &Body| {
+            Some(
+                body.center_of(body.grid().nearest(body.pose.inverse().transform_point3(point))?)
+                    .distance(point),
+            )
+        };
+        let members = scene.whole_of(id).filter(|_| scene.whole_of(id).nth(1).is_some());
+        members
+            .filter_map(|id| Some((gap(scene.body(id)?)?, id)))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map_or(id, |nearest| nearest.1)
+    }
+
+    /// The hardest collision among the touches of something that moved as `was`, with its points.
+    pub(super) fn impact_among(
+        &self,
+        touches: &[Touch],
+        was: Motion,
+        mass_at: impl Fn(Vec3, Vec3) -> f32,
+    ) -> Option<(Impact, Vec<Vec3>)> {
+        let speed_of =
+            |touch: &Touch| (self.velocity_before(touch) - was.velocity_at(touch.position)).dot(touch.normal);
+        let (touch, points) = hardest(touches, speed_of)?;
+        let (speed, own_mass) = (speed_of(&touch), mass_at(touch.position, touch.normal));
+        let mass = touch.moving_mass().map_or(own_mass, |other| own_mass * other / (own_mass + other));
+        let other = self.avatar_touched(&touch).map(|avatar| self.member_at(avatar.id, touch.position));
+        (speed >= LEAST_IMPACT_SPEED).then_some((
+            Impact { body: None, other, position: touch.position, normal: touch.normal, speed, mass },
+            points,
+        ))
+    }
+
+    fn velocity_before(&self, touch: &Touch) -> Vec3 {
+        let motion = match self.avatar_touched(touch) {
+            Some(avatar) if avatar.role.get() == Role::Dynamic => Some(avatar.last_motion.get()),
+            Some(avatar) => self.scene.borrow().body(avatar.id).map(|body| body.motion),
+            None => touch.other.and_then(|other| self.foreign_motion(other)),
+        };
+        motion.map_or(Vec3::ZERO, |motion| motion.velocity_at(touch.position))
+    }
+
+    pub(super) fn avatar_touched(&self, touch: &Touch) -> Option<Rc<Avatar>> {
+        let place = BodyNode::try_from_instance_id(touch.other?).ok()?.bind().place?;
+        self.avatar(place.id)
+    }
+
+    fn strike(&self, impact: Impact, points: &[Vec3]) {
+        let sides = self.avatars_of(&[impact.body, impact.other].into_iter().flatten().collect::<Vec<_>>());
+        sides.iter().for_each(|avatar| self.tell_impacted(avatar.clone(), impact.position, impact.speed));
+        if !self.options.borrow().is_enabled {
+            return;
+        }
+        sides.iter().for_each(|avatar| self.read_traits(avatar));
+        let force = impact.normal
+            * (impact.mass * impact.speed / BLOW_TIME * self.options.borrow().scene.impact_damage.sqrt());
+        impact.other.inspect(|&other| self.note_blow(other, impact.position, -force));
+        self.run_rules(|scene, _| {
+            let report = scene.impact(impact);
+            let may_snap =
+                |body: &&Body| body.generation < body.traits.frag.break_depth && report.damaged.is_empty();
+            if let Some((id, spin)) = impact
+                .body
+                .and_then(|id| scene.body(id))
+                .filter(may_snap)
+                .map(|body| (body.id, body.motion.angular))
+            {
+                scene.strain_free(
+                    id,
+                    spin,
+                    &points.iter().map(|&point| (point, force / points.len() as f32)).collect::<Vec<_>>(),
+                );
+            }
+            report
+        });
+    }
+
+    fn tell_impacted(&self, avatar: Rc<Avatar>, position: Vec3, speed: f32) {
+        self.announce(move |_| {
+            _ = avatar
+                .node()
+                .inspect(|node| emit(node, "impacted", &[position.engine().to_variant(), speed.to_variant()]))
+        });
+    }
+}

@@ -1,0 +1,170 @@
+//! Feeds the stress solver with what rests on structures, and shows what it finds.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+use godot::classes::Engine;
+use godot::prelude::*;
+use sunder_core::geometry::Mesh;
+use sunder_core::scene::stress::load_mesh;
+use sunder_core::scene::{BodyId, Report, Scene};
+use sunder_core::workers::Task;
+
+use super::Hub;
+use super::avatar::Role;
+use super::touch::Touch;
+use crate::convert::ToEngine;
+use crate::figure::upload;
+
+/// A moving body's footing is looked at, and the loads are summed, once in this many ticks.
+const WEIGHING_TICKS: u64 = 8;
+/// A lighter thing, in kg, loads nothing.
+const LEAST_LOAD: f32 = 20.0;
+/// A weight is passed down through this many things that lie on each other.
+const TALLEST_STACK: usize = 8;
+
+type Loads = BTreeMap<BodyId, Vec<(Vec3, Vec3)>>;
+
+#[derive(Default)]
+pub struct Stress {
+    /// Each thing's mass, and the touches that hold it up.
+    resting: BTreeMap<InstanceId, (f32, Vec<Touch>)>,
+    has_changed: bool,
+    weights: Loads,
+    blows: Loads,
+    /// Bodies whose loads the core must be told again.
+    untold: Vec<BodyId>,
+    painting: Vec<(BodyId, Task<Mesh>)>,
+    painted: Vec<BodyId>,
+}
+
+fn is_turn_of(id: InstanceId) -> bool {
+    (Engine::singleton().get_physics_frames() + (id.to_i64() as u64 & 0xffff)).is_multiple_of(WEIGHING_TICKS)
+}
+
+impl Hub {
+    pub(super) fn is_due_for_weighing(&self, id: InstanceId) -> bool {
+        self.options.borrow().stress.enabled && is_turn_of(id)
+    }
+
+    pub(super) fn note_resting(&self, id: InstanceId, mass: f32, touches: &[Touch]) {
+        let up = -self.scene.borrow().stress.settings.gravity.normalize_or_zero();
+        let feet: Vec<_> = touches
+            .iter()
+            .filter(|touch| mass >= LEAST_LOAD && touch.normal.dot(up) > 0.5)
+            .copied()
+            .collect();
+        let mut stress = self.stress.borrow_mut();
+        let has_changed = if feet.is_empty() {
+            stress.resting.remove(&id).is_some()
+        } else {
+            stress.resting.insert(id, (mass, feet.clone())) != Some((mass, feet))
+        };
+        stress.has_changed |= has_changed;
+    }
+
+    pub(super) fn note_blow(&self, id: BodyId, point: Vec3, force: Vec3) {
+        self.stress.borrow_mut().blows.entry(id).or_default().push((point, force));
+    }
+
+    /// Passes each weight down to the standing bodies that bear it.
+    fn sum_weights(&self, stress: &Stress) -> Loads {
+        let (gravity, mut loads) = (self.scene.borrow().stress.settings.gravity, Loads::new());
+        let mut layer: BTreeMap<_, _> = stress.resting.iter().map(|(&id, (mass, _))| (id, *mass)).collect();
+        for _ in 0..TALLEST_STACK {
+            for (id, mass) in std::mem::take(&mut layer) {
+                let Some((_, feet)) = stress.resting.get(&id) else { continue };
+                for foot in feet {
+                    let share = mass / feet.len() as f32;
+                    match (
+                        self.avatar_touched(foot).filter(|avatar| avatar.role.get() == Role::Standing),
+                        foot.other,
+                    ) {
+                        (Some(avatar), _) => {
+                            loads.entry(avatar.id).or_default().push((foot.position, gravity * share))
+                        }
+                        (None, Some(other)) => *layer.entry(other).or_default() += share,
+                        (None, None) => {}
+                    }
+                }
+            }
+        }
+        loads
+    }
+
+    fn tell_loads(&self) {
+        let mut stress = self.stress.borrow_mut();
+        if is_turn_of(self.key) {
+            // Nothing tells when a sleeping thing is freed, so they are checked in batches.
+            let turn = Engine::singleton().get_physics_frames() as usize / WEIGHING_TICKS as usize;
+            let batches = stress.resting.len().div_ceil(64).max(1);
+            let is_gone = |id: &&InstanceId| {
+                !Gd::<Node>::try_from_instance_id(**id).is_ok_and(|node| node.is_inside_tree())
+            };
+            let gone: Vec<_> =
+                stress.resting.keys().skip(turn % batches * 64).take(64).filter(is_gone).copied().collect();
+            gone.iter().for_each(|id| _ = stress.resting.remove(id));
+            if std::mem::take(&mut stress.has_changed) || !gone.is_empty() {
+                let (new, old) = (self.sum_weights(&stress), std::mem::take(&mut stress.weights));
+                stress.untold.extend(old.keys().chain(new.keys()).filter(|id| old.get(id) != new.get(id)));
+                stress.weights = new;
+            }
+        }
+        let (mut ids, blows) = (std::mem::take(&mut stress.untold), std::mem::take(&mut stress.blows));
+        ids.extend(blows.keys());
+        ids.sort_unstable();
+        ids.dedup();
+        for id in ids {
+            let loads =
+                [&stress.weights, &blows].into_iter().filter_map(|loads| loads.get(&id)).flatten().copied();
+            if !self.scene.borrow_mut().set_loads_on(id, loads) || blows.contains_key(&id) {
+                stress.untold.push(id);
+            }
+        }
+    }
+
+    pub(super) fn step_stress(&self) {
+        self.tell_loads();
+        self.apply_stress(Scene::step_stress);
+    }
+
+    pub(super) fn apply_stress(&self, advance: fn(&mut Scene) -> Vec<Report>) {
+        let reports = advance(&mut self.scene.borrow_mut());
+        reports.into_iter().for_each(|report| self.run_rules(|_, _| report));
+    }
+
+    /// Draws standing bodies in the colors of their load while `show_stress` is on.
+    pub(super) fn show_stress(&self, waits: bool) {
+        let views = self.scene.borrow_mut().take_stress_views();
+        let (mut stress, is_shown) = (self.stress.borrow_mut(), self.options.borrow().stress.is_shown);
+        for (id, view) in views {
+            stress.painting.retain(|(older, _)| *older != id);
+            stress.painting.push((id, self.scene.borrow().workers.spawn_urgent(move || load_mesh(&view))));
+        }
+        let mut overlays = Vec::new();
+        stress.painting.retain(|(id, task)| {
+            let mesh = if waits { Some(task.wait()) } else { task.poll() };
+            mesh.map(|mesh| overlays.push((*id, mesh.ok()))).is_none()
+        });
+        stress.painted.extend(overlays.iter().map(|(id, _)| *id));
+        stress.painted.sort_unstable();
+        stress.painted.dedup();
+        let has_view = |id| {
+            is_shown
+                && self.scene.borrow().body(id).is_some_and(|body| !body.is_free && !body.grid().is_empty())
+        };
+        overlays.extend(stress.painted.extract_if(.., |id| !has_view(*id)).map(|id| (id, None)));
+        drop(stress);
+        for (avatar, mesh) in overlays.into_iter().filter_map(|(id, mesh)| Some((self.avatar(id)?, mesh))) {
+            if let (Some(node), Some(figure)) = (avatar.node(), avatar.figure()) {
+                figure.borrow_mut().set_overlay(&mut node.upcast(), mesh.as_ref().and_then(upload));
+            }
+        }
+    }
+
+    pub fn bonds(&self, id: BodyId) -> Array<VarDictionary> {
+        self.catch_up();
+        let bonds = self.scene.borrow_mut().bonds(id).into_iter();
+        bonds.map(|bond| vdict! { "position" => bond.position.engine(), "area" => bond.area, "stress" => bond.stress / 1e6, "strength" => bond.strength / 1e6 }).collect()
+    }
+}
