@@ -140,7 +140,9 @@ impl Preset {
     }
 
     pub fn material(&self) -> Material {
-        Material::preset(self.material_name).expect("presets name materials")
+        let material = Material::preset(self.material_name).expect("presets name materials");
+        // An explosive is a thin shell around its fuel, however solid its model is.
+        Material { density: if self.explosion_radius > 0.0 { 900.0 } else { material.density }, ..material }
     }
 
     /// For a body that is all of the preset's material.

@@ -28,7 +28,7 @@ impl DestructibleVoxel {
         })
     }
 
-    /// The damage that the voxel in a cell has taken.
+    /// The damage that the voxel in a cell has taken, as a share of its toughness.
     #[func(gd_self)]
     fn get_damage(this: Gd<Self>, cell: Vector3i) -> f32 {
         snapshot(&this).map_or(0.0, |body| body.wear().damage_at(cell.core()))

@@ -1,0 +1,53 @@
+extends "res://bench/base.gd"
+## Scenes of many bodies.
+
+
+## Blocks of 1 m that touch, [param rows] high.
+func add_blocks(count: int, rows: int) -> Array:
+	var model := block(Vector3i(10, 10, 10))
+	@warning_ignore("integer_division")
+	return range(count).map(
+		func(index): return add_body(model, {"position": Vector3(index / rows, index % rows, 0)})
+	)
+
+
+func bench_among_bodies():
+	world.stress_enabled = false
+	add_box(StaticBody3D.new(), Vector3(400, 1, 100), Vector3(0, -0.5, 0))
+	var caller := add_caller()
+	var medians := []
+	for wall in [[20, 4], [2000, 40]]:
+		var blocks := add_blocks(wall[0], wall[1])
+		var middle := Vector3(wall[0] / wall[1] / 2 - 2, wall[1] / 2 - 2, 1)
+		var spent := []
+		random.seed = 1
+		for hit in 300:
+			if hit % 4 == 0:
+				for body in blocks.filter(func(body): return body.get_voxel_count() < 1000):
+					body.restore()
+				await ticks(10)
+			var offset := Vector3(random.randf_range(0.5, 4.5), random.randf_range(0.5, 3.5), 0)
+			spent.append(await time_hit(caller, middle + offset))
+		medians.append(percentile(spent, 0.5))
+		blocks.map(func(body): body.free())
+	var figures := [["among 20", medians[0], "ms"], ["among 2,000", medians[1], "ms"]]
+	figures.append(["ratio", medians[1] / medians[0], "x"])
+	report("touching bodies", "a hit of 0.5 m, median", figures, ["ratio", 1.5])
+
+
+func bench_idle():
+	add_floor()
+	add_blocks(2000, 40)
+	var model := block(Vector3i(4, 4, 4))
+	for index in 2500:
+		var piece := world.take_piece(model)
+		piece.position = Vector3(index % 50, 0, 3 + index / 50)
+		add_child(piece)
+		if index % 300 == 299:
+			await ticks(200)
+	await ticks(600)
+	var spent := await time_frames(600)
+	var stats := world.get_stats()
+	var figures := [["mean", spent.reduce(func(a, b): return a + b) / spent.size(), "ms"]]
+	figures += [["pieces", stats.pieces, ""], ["awake", stats.awake_pieces, ""]]
+	report("idle", "2,000 bodies and settled pieces", figures, ["mean", 0.05])
