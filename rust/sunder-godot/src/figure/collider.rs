@@ -16,7 +16,7 @@ use super::proxy::Proxies;
 use crate::convert::ToEngine;
 
 /// Each change of a shape costs the engine time for all the body's shapes.
-const MOST_OWN_BOXES: usize = 512;
+const MOST_OWN_BOXES: usize = 256;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ColliderMode {

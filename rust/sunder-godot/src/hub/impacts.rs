@@ -86,9 +86,12 @@ impl Hub {
                 self.note_resting(node.instance_id(), node.get_mass(), &touches);
                 self.scene.borrow_mut().strain_free(avatar.id, now.angular, &[]);
                 let properties = self.scene.borrow().whole_mass(avatar.id);
-                let impact = self
-                    .impact_among(&touches, was, |point, normal| mass_at(&properties, point, normal))
-                    .filter(|_| is_jolted);
+                // The contacts of a flat landing may all be reported at one corner, but momentum tells.
+                let mass_met = |point, normal: Vec3| {
+                    let stopped = (now.linear - was.linear).dot(normal) / -was.velocity_at(point).dot(normal);
+                    mass_at(&properties, point, normal).max(properties.mass * stopped.clamp(0.0, 1.0))
+                };
+                let impact = self.impact_among(&touches, was, mass_met).filter(|_| is_jolted);
                 let is_first = |(impact, _): &(Impact, _)| {
                     impact.other.is_none_or(|other| met.insert((avatar.id.min(other), avatar.id.max(other))))
                 };

@@ -19,6 +19,9 @@ pub struct Pool {
 
 fn mark_as_piece(node: &mut BodyNode) {
     node.bind_mut().is_piece = true;
+    // A name that is taken, or none, would have to be made up when the piece lands.
+    let name = format!("Piece{}", node.instance_id().to_i64() as u64 >> 24);
+    node.set_name(&name);
     node.add_to_group(PIECE_GROUP);
     node.set_as_top_level(true);
     // Godot Physics takes up a new mass when a body is unfrozen, or else only at its next step.
@@ -73,7 +76,6 @@ fn scrub(node: &mut BodyNode) {
             }
         }
     }
-    node.set_name("Piece");
     node.bind_mut().forget_last_life();
     let figure = node.bind().figure.clone();
     figure.borrow_mut().clear();

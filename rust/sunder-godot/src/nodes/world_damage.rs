@@ -1,5 +1,6 @@
 //! Blasts, digging, and making ordinary objects breakable.
 
+use godot::classes::{CsgShape3D, PhysicsBody3D};
 use godot::prelude::*;
 use sunder_core::scene::{GroundError, Report, Scene};
 
@@ -117,13 +118,15 @@ impl DestructionWorld {
 
     #[func(gd_self)]
     fn _note_node(this: Gd<Self>, node: Gd<Node>) {
+        let is_solid =
+            node.clone().try_cast::<PhysicsBody3D>().is_ok() || node.clone().try_cast::<CsgShape3D>().is_ok();
+        if !is_solid || node.clone().try_cast::<DestructibleVoxel>().is_ok() {
+            return;
+        }
         let Some(hub) = this.bind().world.and_then(crate::hub::Hub::find) else { return };
         hub.note_node(&node);
         let mut host = hub.node();
-        if host.bind().everything_breaks
-            && (node.is_class("PhysicsBody3D") || node.is_class("CSGShape3D"))
-            && !node.is_class("DestructibleVoxel")
-        {
+        if host.bind().everything_breaks {
             let thing = node.get_parent().filter(|parent| parent.is_class("MeshInstance3D")).unwrap_or(node);
             host.call_deferred("_convert", &[thing.instance_id().to_variant()]);
         }

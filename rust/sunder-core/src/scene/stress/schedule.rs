@@ -177,7 +177,11 @@ impl Scene {
             let ((mut analyst, news), cancel) = (self.take_analyst(), self.stress.schedule.cancel.clone());
             let wholes = take(&mut self.stress.loads.unsent_wholes);
             self.stress.schedule.workers = Some(self.workers.clone());
-            self.stress.schedule.job = Some(self.workers.spawn(move || {
+            // With nothing to solve the analyst only takes notes, which costs less than waking a thread.
+            let (alone, has_nothing_to_solve) =
+                (Workers::default(), !news.settings.enabled && !news.settings.is_shown);
+            let workers = if has_nothing_to_solve { &alone } else { &*self.workers };
+            self.stress.schedule.job = Some(workers.spawn(move || {
                 analyst.learn(news);
                 let answers = analyst.answer(wholes.into_values().collect(), &cancel);
                 (analyst, answers)
