@@ -76,6 +76,11 @@ func states_of(bodies: Array) -> Array:
 	return bodies.map(func(body): return body.get_state())
 
 
+## Where a point of the source, given in its own space, is now in one of its pieces.
+func place_in(piece: DestructibleVoxel, point: Vector3) -> Vector3:
+	return piece.cell_to_world(Vector3i.ZERO) + piece.global_basis * (point - Vector3.ONE * 0.05)
+
+
 func center_of(body: DestructibleVoxel) -> Vector3:
 	return body.global_transform * body.center_of_mass
 

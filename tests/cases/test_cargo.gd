@@ -19,7 +19,7 @@ func test_followers_go_with_the_voxels_under_them_through_generations():
 	var tip := sever(top, 16).islands[0]
 	check_eq([low, middle, high].map(func(node): return node.get_parent()), [pillar, top, tip])
 	await ticks(10)
-	check_near(high.global_position, tip.to_global(Vector3(0.2, 1.9, 0.4)), 0.001)
+	check_near(high.global_position, place_in(tip, Vector3(0.2, 1.9, 0.4)), 0.001)
 
 
 func test_a_follower_goes_with_a_fragment_and_its_parents_retiring_can_save_it():
@@ -51,14 +51,16 @@ func test_a_body_of_the_users_is_never_freed_with_a_piece():
 	check_valid()
 
 
-func test_restoring_a_body_brings_its_followers_back():
+func test_restoring_a_body_brings_its_followers_and_joints_back():
 	var pillar := add_body(block(PILLAR))
+	var joint := add_pin(Vector3(0.2, 2, 0.2), pillar, null)
 	var lamp := add_node(OmniLight3D.new(), {"position": Vector3(0.2, 1.9, 0.4)}, pillar)
 	pillar.followers = [lamp]
 	sever(sever(pillar).islands[0], 16)
 	await ticks(20)
 	pillar.restore()
 	await ticks(2)
+	check_eq(joint.get_node(joint.node_a), pillar)
 	if check(is_instance_valid(lamp)):
 		check_eq([lamp.get_parent(), pillar.followers], [pillar, [lamp]])
 		check_near(lamp.position, Vector3(0.2, 1.9, 0.4), 0.001)
@@ -76,7 +78,7 @@ func test_a_joint_follows_the_piece_that_holds_its_pivot():
 	top.linear_velocity = Vector3.LEFT * 4
 	await ticks(40)
 	check(lamp.position.x < -1)
-	check_near(lamp.position.distance_to(top.to_global(Vector3(0.4, 1.9, 0.2))), 0.2, 0.03)
+	check_near(lamp.position.distance_to(place_in(top, Vector3(0.4, 1.9, 0.2))), 0.2, 0.03)
 
 
 func test_a_hanging_body_that_is_cut_hangs_on_by_its_pivot():
@@ -86,7 +88,7 @@ func test_a_hanging_body_that_is_cut_hangs_on_by_its_pivot():
 	var stub := sever(rod, 14).islands[0]
 	await ticks(40)
 	check(rod.position.y < -1)
-	check_near(stub.to_global(Vector3(0.2, 2, 0.2)), Vector3(0.2, 2, 0.2), 0.03)
+	check_near(place_in(stub, Vector3(0.2, 2, 0.2)), Vector3(0.2, 2, 0.2), 0.03)
 
 
 func test_a_joint_holds_a_whole_by_its_light_part():
@@ -98,6 +100,10 @@ func test_a_joint_holds_a_whole_by_its_light_part():
 	base.free()
 	await ticks(40)
 	check_near(beam.position.y, 2.0, 0.05)
+	cut(beam.cell_to_world(Vector3i(2, 19, 2)), 0.4, {"whitelist": [beam.get_id()]})
+	await ticks(40)
+	check(beam.position.y < 1, "the joint is back on the hook")
+	check_near(hook.position.y, 4.0, 0.05)
 
 
 func test_data_and_ids_pass_to_every_generation():
@@ -130,19 +136,20 @@ func test_a_pooled_node_carries_nothing_of_its_last_life():
 	piece.add_collision_exception_with(pillar)
 	pillar.add_collision_exception_with(piece)
 	configured(piece, {"constant_force": Vector3.UP, "lock_rotation": true, "mass_override": 3.0})
-	var joint := add_pin(Vector3.UP, piece, null)
+	var joint := add_pin(Vector3.UP, piece, add_floor())
 	piece.return_to_pool()
 	await ticks(2)
-	var again := add_piece(Vector3i(2, 2, 2), Vector3(5, 0, 0))
+	var again := add_piece(Vector3i(2, 2, 2), Vector3(5, 9, 0))
 	check(again == piece and not is_instance_valid(child))
 	check_eq([again.custom_data, again.get_children(), again.get_meta_list()], [{}, [], []])
 	check_eq([again.get_groups(), again.get_collision_exceptions()], [[&"sunder_pieces"], []])
 	check_eq([again.collision_layer, again.visible, again.lock_rotation], [1, true, false])
+	check_eq(pillar.get_collision_exceptions(), [])
 	check(again.get_id() > old_id and again.get_lineage_id() == again.get_id())
 	check_near(again.mass, 8 * CONCRETE_VOXEL_MASS, 0.001)
 	check(not renamed.is_connected(again.hide))
 	await ticks(20)
-	check(again.position.y < -0.3 and is_instance_valid(joint))
+	check(again.position.y < 8.7 and is_instance_valid(joint))
 	cut(again.global_position, 0.1)
 	check_eq(heard, ["retiring"])
 
@@ -154,4 +161,4 @@ func test_pieces_go_to_the_piece_parent_and_outlive_their_source():
 	pillar.free()
 	await result.completed
 	check_eq(result.islands.map(func(piece): return piece.get_parent()), [heap])
-	check_near(result.islands[0].global_position, Vector3.ZERO, 0.05)
+	check_near(place_in(result.islands[0], Vector3.ZERO), Vector3.ZERO, 0.05)

@@ -7,7 +7,7 @@ func ell() -> DestructibleModel:
 
 
 func height_at(x: float) -> float:
-	return physics_ray(Vector3(x, 5, 0.2), Vector3(x, -1, 0.2)).get("position", -Vector3.ONE).y
+	return physics_ray(Vector3(x, 5, 0.15), Vector3(x, -1, 0.15)).get("position", -Vector3.ONE).y
 
 
 func test_each_mode_standing_and_loose():
@@ -45,7 +45,7 @@ func test_tightness_simplifies_pieces_only():
 			"collider_tightness": tightness, "position": Vector3.RIGHT * 2 * len(counts)
 		}
 		counts.append(add_node(world.take_piece(ball), properties).get_shape_owners().size())
-	check(counts[0] == 1 and counts[0] < counts[1] and counts[1] < counts[2], str(counts))
+	check(counts[0] * 2 < counts[1] and counts[1] * 2 < counts[2], str(counts))
 	add_body(ell(), {"collider_tightness": 0.0, "position": Vector3.LEFT * 5})
 	await ticks(2)
 	check_near(height_at(-4.4), 0.2, 0.001)

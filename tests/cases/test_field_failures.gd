@@ -2,30 +2,30 @@ extends "res://game_fixtures.gd"
 ## Ways in which other voxel and destruction addons have failed their users.
 
 
-func drawn_bounds(body: Node3D) -> AABB:
+func _drawn_bounds(body: Node3D) -> AABB:
 	var meshes := body.get_children(true).filter(func(node): return node.get("mesh"))
 	var all := meshes.map(func(mesh): return mesh.global_transform * mesh.get_aabb())
 	return all.reduce(func(sum, bounds): return sum.merge(bounds))
 
 
-func counts_of(pieces: Array) -> Array:
+func _counts_of(pieces: Array) -> Array:
 	return pieces.map(func(piece): return piece.get_voxel_count())
 
 
 ## The cells that a seeded hit leaves of a wall, and the sizes of its fragments.
-func blast_wall(wall: DestructibleVoxel) -> Array:
+func _blast_wall(wall: DestructibleVoxel) -> Array:
 	var seeded := {"frag_settings": null, "seed": 5}
 	var result := cut(wall.cell_to_world(Vector3i(15, 15, 1)), 0.65, seeded)
 	for piece in result.fragments:
 		var cell := cells_of(piece, WALL)[0]
 		check_near(piece.cell_to_world(cell), wall.cell_to_world(cell), 0.002)
-	return [cells_of(wall, WALL), counts_of(result.fragments)]
+	return [cells_of(wall, WALL), _counts_of(result.fragments)]
 
 
 func test_a_turned_wall_loses_the_same_voxels():
 	var turned := {"basis": Basis(Vector3(1, 2, 3).normalized(), deg_to_rad(37))}
 	var parent := add_node(Node3D.new(), turned.merged({"position": Vector3.RIGHT * 9}))
-	check(blast_wall(add_wall())[0] == blast_wall(add_wall({}, parent))[0])
+	check(_blast_wall(add_wall())[0] == _blast_wall(add_wall({}, parent))[0])
 
 
 func test_a_scaled_top_keeps_its_size_on_every_tick():
@@ -35,7 +35,7 @@ func test_a_scaled_top_keeps_its_size_on_every_tick():
 	pillar.free()
 	for tick in 20:
 		await ticks(1)
-		var drawn := drawn_bounds(result.islands[0])
+		var drawn := _drawn_bounds(result.islands[0])
 		check_near(drawn.size, Vector3(0.8, 2.8, 0.8), 0.001)
 		var from := drawn.get_center() + Vector3.RIGHT
 		check_near(physics_ray(from, drawn.get_center()).position.x, 0.8, 0.01)
@@ -48,7 +48,7 @@ func test_rays_hit_what_is_drawn_under_a_mirrored_or_uneven_parent():
 		var body := add_body(ell, {"gravity_scale": 0.0}, parent)
 		var arm := cut_box(Vector3(0.8, 1.8, 0.2) * stretch, Vector3(0.2, 2, 2)).islands[0]
 		await ticks(5)
-		check_near(drawn_bounds(arm).get_center(), Vector3(1.45, 1.8, 0.2) * stretch, 0.001)
+		check_near(_drawn_bounds(arm).get_center(), Vector3(1.45, 1.8, 0.2) * stretch, 0.001)
 		for target in [[body, 0.2], [arm, 1.5]]:
 			var top := Vector3(target[1], 2, 0.2) * stretch
 			var ray := physics_ray(top + Vector3.UP, top + Vector3.DOWN)
@@ -202,7 +202,7 @@ func test_a_block_freed_in_a_tight_socket_stays_still():
 	await ticks(3)
 	var freed := cut(body.cell_to_world(Vector3i(5, 1, 5)), 0.05).islands[0]
 	await ticks(30)
-	check_near(freed.position, Vector3.ZERO, 0.002)
+	check_near(center_of(freed), Vector3.ONE * 0.6, 0.002)
 	check_near(freed.linear_velocity, Vector3.ZERO, 0.002)
 
 
@@ -272,7 +272,7 @@ func test_a_scene_loaded_on_a_thread_breaks_the_same():
 	var requested: PackedScene = ResourceLoader.load_threaded_get(paths[1])
 	var outcomes := []
 	for scene in [load(paths[0]).instantiate(), requested.instantiate(), thread.wait_to_finish()]:
-		outcomes.append(blast_wall(add_node(scene).get_child(0)))
+		outcomes.append(_blast_wall(add_node(scene).get_child(0)))
 		world.clear_pieces()
 		await ticks(2)
 		check_eq(physics_ray(WALL_CENTER + Vector3.BACK, WALL_CENTER + Vector3.FORWARD), {})
@@ -306,7 +306,7 @@ func test_a_cut_ten_kilometers_away_is_the_same_and_comes_to_rest():
 	var far := Vector3(10000, 0, 0)
 	add_floor()
 	add_floor().position += far
-	check(blast_wall(add_wall()) == blast_wall(add_wall({"position": far})))
+	check(_blast_wall(add_wall()) == _blast_wall(add_wall({"position": far})))
 	await ticks(600)
 	check(world.get_stats().pieces > 10)
 	check_eq(world.get_stats().awake_pieces, 0)

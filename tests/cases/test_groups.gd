@@ -82,7 +82,7 @@ func test_a_lift_carries_a_character_and_a_crate_however_it_is_animated():
 		var by_script := func(group):
 			add_ticker(func(delta): group.position += Vector3(1, 1, 0) * delta, is_physics)
 		var by_player := animate.bind(Vector3(4, 4, 0), int(not is_physics))
-		for rate in [60, 30, 120]:
+		for rate in [60, 25, 30, 90, 120]:
 			Engine.physics_ticks_per_second = rate
 			await check_a_lift_carries(by_script, "script, physics %s, %d Hz" % [is_physics, rate])
 		Engine.physics_ticks_per_second = 60
@@ -90,7 +90,7 @@ func test_a_lift_carries_a_character_and_a_crate_however_it_is_animated():
 
 
 func test_a_lift_of_many_boxes_carries_too():
-	var model := block(Vector3i(120, 2, 60))
+	var model := block(Vector3i(120, 2, 80))
 	for index in 1500:
 		model.set_voxel(Vector3i(40 + index % 40 * 2, 1, index / 40 * 2), 0)
 	await check_a_lift_carries(animate.bind(Vector3(4, 4, 0), 0), "proxies", model)
@@ -133,14 +133,17 @@ func test_what_breaks_off_leaves_with_the_groups_velocity():
 		group.member_detached.connect(heard.append)
 		var ticker := add_ticker(func(delta): group.position.x += 5 * delta, is_physics)
 		await ticks(20)
-		var top := sever(mast).islands[0]
-		check_near(top.linear_velocity, Vector3(5, 0, 0), 0.05)
+		var top: DestructibleVoxel
+		for layer in [16, 11, 6]:
+			await ticks(1)
+			top = sever(mast, layer).islands[0]
+			check_near(top.linear_velocity, Vector3(5, 0, 0), 0.05)
 		check_eq([heard, top.get_group_id()], [[flag], group.get_group_id()])
 		ticker.free()
 		var start: float = flag.global_position.x
 		group.position.z += 50
 		await ticks(6)
-		check_near(flag.global_position, Vector3(start + 0.5, 2, 0), 0.15)
+		check_near(flag.global_position, Vector3(start + 0.5, 1.9, 0), 0.15)
 		group.free()
 
 
@@ -198,6 +201,19 @@ func test_rules_that_are_set_or_appended_later_count():
 	rig.hip.required_parts.append(rig.right_foot)
 	destroy(rig.right_foot)
 	check_eq(rig.hip.get_state(), DISCONNECTED)
+
+
+func test_required_as_anchor_can_be_switched_in_mid_stride():
+	var rig := add_hanging_rig()
+	rig.left_shin.required_parts = [rig.left_foot]
+	await ticks(3)
+	rig.skeleton.set_bone_pose_position(rig.skeleton.find_bone("left_foot"), Vector3(0, -1, 0))
+	await ticks(3)
+	rig.left_shin.required_as_anchor = true
+	destroy(rig.left_thigh)
+	check_eq(loose_limbs(rig), ["left_thigh"])
+	rig.left_shin.required_as_anchor = false
+	check_eq(loose_limbs(rig), ["left_thigh", "left_shin", "left_foot"])
 
 
 func test_require_check_replaces_the_rule():

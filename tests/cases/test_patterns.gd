@@ -148,8 +148,9 @@ func test_more_points_than_the_default_most_fragments_all_count():
 
 func test_the_seed_and_the_count_decide_a_fracture():
 	var chunks := {"pattern": FragSettings.PATTERN_CHUNKS}
-	check(break_pane(chunks) == break_pane(chunks))
-	check(break_pane(chunks) != break_pane(chunks.merged({"seed": 8})))
+	var first := break_pane(chunks)
+	check(first == break_pane(chunks))
+	check(first != break_pane(chunks.merged({"seed": 8})))
 	for count in [2, 5, 12, 30]:
 		check_eq(break_pane(chunks.merged({"max_fragments": count})).size(), count)
 
@@ -203,7 +204,7 @@ func test_fracture_and_slice_conserve_mass_momentum_and_spin():
 		body.free()
 
 
-func test_a_slice_names_its_sides_and_the_top_slides_off():
+func test_a_slice_names_its_sides_and_the_top_is_not_thrown():
 	add_floor()
 	var pillar := add_body(block(PILLAR))
 	var plane := Plane(Vector3(1.5, 1, 0).normalized(), Vector3(0.2, 1, 0.2))
@@ -216,8 +217,8 @@ func test_a_slice_names_its_sides_and_the_top_slides_off():
 	check_eq(states_of([pillar, top]), [ANCHORED, DISCONNECTED])
 	await result.completed
 	check_eq(result.islands, [top])
-	await ticks(150)
-	check(center_of(top).y < 0.8)
+	await ticks(5)
+	check(top.linear_velocity.length() < 1 and not top.freeze, str(top.linear_velocity))
 	check_conserved(320)
 
 

@@ -52,6 +52,11 @@ both_ways!(Color, [u8; 4], |c| [c.r, c.g, c.b, c.a].map(|channel| (channel * 255
     Color::from_rgba8(c[0], c[1], c[2], c[3])
 });
 
+/// A copy of a stored handle, unless its object has been freed: cloning that would panic.
+pub fn alive<T: GodotClass>(object: &Option<Gd<T>>) -> Option<Gd<T>> {
+    object.as_ref().filter(|object| object.is_instance_valid()).cloned()
+}
+
 /// An array property that takes typed and untyped arrays alike, and bears freed nodes in them.
 #[derive(Clone, Debug)]
 pub struct List(pub AnyArray);

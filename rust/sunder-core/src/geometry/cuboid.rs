@@ -33,6 +33,23 @@ impl Cuboid {
     pub fn around(cuboids: impl Iterator<Item = Self>) -> Option<Self> {
         cuboids.reduce(|a, b| Self(a.0.union(b.0)))
     }
+
+    /// Joins boxes that meet with a whole face, as those of neighboring tiles do.
+    pub fn join_seams(cuboids: &mut Vec<Self>) {
+        for axis in [0, 2, 1] {
+            let section = |Self(cells): &Self| {
+                [1, 2].map(|next| [cells.min[(axis + next) % 3], cells.max[(axis + next) % 3]])
+            };
+            cuboids.sort_unstable_by_key(|cuboid| (section(cuboid), cuboid.0.min[axis]));
+            cuboids.dedup_by(|next, kept| {
+                let meets = section(next) == section(kept) && next.0.min[axis] == kept.0.max[axis];
+                if meets {
+                    kept.0.max[axis] = next.0.max[axis];
+                }
+                meets
+            });
+        }
+    }
 }
 
 struct Cluster {

@@ -241,8 +241,10 @@ impl Scene {
         let body = self.at(id);
         let cut = hit.cut_in(body);
         let soft = body.take_soft(&mut voxels);
-        let mut debris = Fracture { impact: cut.center, ..self.fracture_of(body, &voxels, settings, report) }
-            .of_cut(voxels, random);
+        // In quarter cells, so that rounding far from the origin does not change the fragments.
+        let impact = (cut.center * 4.0).round() / 4.0;
+        let mut debris =
+            Fracture { impact, ..self.fracture_of(body, &voxels, settings, report) }.of_cut(voxels, random);
         debris.dust.paint_all(&soft);
 
         let launch = Launch::out_of(body, hit, &cut, settings);

@@ -132,7 +132,8 @@ pub struct Scene {
     random: fastrand::Rng,
     ledger: Ledger,
     changes: Changes,
-    /// Bodies whose anchors and contacts have not been looked for since they entered.
+    /// Bodies whose anchors and contacts have not been looked for since they entered, or whose
+    /// rule has changed their anchors.
     unsettled: BTreeSet<BodyId>,
     /// Bodies whose anchors and contacts are found again when more of the scene is known.
     provisional: BTreeSet<BodyId>,

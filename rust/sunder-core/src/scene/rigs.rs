@@ -32,7 +32,7 @@ pub struct Hinge {
 }
 
 impl Scene {
-    /// Takes effect at the next `settle`. A change of `is_anchor` needs `refresh_support` too.
+    /// Takes effect at the next `settle`.
     pub fn set_rule(&mut self, id: BodyId, rule: Option<Rule>) {
         let Some(group) =
             self.body(id).map(|body| body.group).filter(|_| self.rules.get(&id) != rule.as_ref())
@@ -40,7 +40,10 @@ impl Scene {
             return;
         };
         self.shaken_groups.insert(group);
-        self.unsettled.extend(self.provisional.get(&id));
+        let is_anchor = |rule: Option<&Rule>| rule.is_some_and(|rule| rule.is_anchor);
+        if self.provisional.contains(&id) || is_anchor(self.rules.get(&id)) != is_anchor(rule.as_ref()) {
+            self.unsettled.insert(id);
+        }
         match rule {
             Some(rule) => self.rules.insert(id, rule),
             None => self.rules.remove(&id),

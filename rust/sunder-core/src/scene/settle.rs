@@ -52,6 +52,7 @@ impl Scene {
     pub fn settle(&mut self, is_final: bool, ground: &mut impl Ground) -> Report {
         let mut report = Report::default();
         self.follow_displaced();
+        self.follow_rules(ground);
         let entering = if is_final {
             self.provisional.clone()
         } else {
@@ -67,6 +68,17 @@ impl Scene {
         self.collapse(&mut report);
         self.note_stress_changes();
         report
+    }
+
+    /// Finds anchors anew where a rule has changed them. Contacts stay: a rig may be in mid-stride.
+    fn follow_rules(&mut self, ground: &mut impl Ground) {
+        let mut ids = &self.unsettled - &self.provisional;
+        ids.retain(|&id| !self.at(id).is_free);
+        for id in ids {
+            self.reset_anchors(id, ground);
+            self.anchor_loose_sets(&BTreeSet::from([id]));
+            self.doubt_all_of(id);
+        }
     }
 
     /// The provisional ones among some bodies, and all provisional ones that lie against those.

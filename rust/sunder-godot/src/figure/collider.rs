@@ -112,7 +112,12 @@ impl Collider {
     ) {
         let has_boxes = matches!(mode, ColliderMode::Smart | ColliderMode::Exact);
         if !has_boxes || (self.count <= MOST_OWN_BOXES && self.proxies.is_empty()) {
-            return self.apply_own(node, &[self.as_passenger(0, mode, frame)], is_jolt);
+            let mut passenger = self.as_passenger(0, mode, frame);
+            // On Godot Physics, what slides over a seam catches on it.
+            if !is_jolt {
+                Cuboid::join_seams(&mut passenger.cuboids);
+            }
+            return self.apply_own(node, &[passenger], is_jolt);
         }
         if self.proxies.is_empty() {
             self.own.set(node, Vec::new(), is_jolt);

@@ -9,7 +9,7 @@ use sunder_core::geometry::Fit;
 use sunder_core::scene::{BodyId, State};
 use sunder_core::space::Motion;
 
-use super::cargo::{Cargo, Pivots};
+use super::cargo::{Cargo, Loan, Pivots};
 use crate::figure::{ColliderMode, Figure};
 use crate::nodes::{BodyNode, Heritage};
 
@@ -62,7 +62,11 @@ pub struct Avatar {
     pub last_motion: Cell<Motion>,
     pub is_stirred: Cell<bool>,
     pub is_moved: Cell<bool>,
+    /// It was last moved in a drawn frame, not in a physics step.
+    pub is_frame_driven: Cell<bool>,
     pub pivots: RefCell<Pivots>,
+    /// What has gone with its pieces.
+    pub lent: RefCell<Vec<Loan>>,
 }
 
 impl Avatar {
@@ -84,7 +88,9 @@ impl Avatar {
             last_motion: Cell::default(),
             is_stirred: Cell::new(false),
             is_moved: Cell::new(false),
+            is_frame_driven: Cell::new(false),
             pivots: RefCell::default(),
+            lent: RefCell::default(),
         }
     }
 

@@ -6,20 +6,45 @@ use std::rc::Rc;
 use glam::Vec3;
 use godot::classes::Joint3D;
 use godot::prelude::*;
-use sunder_core::Map;
+use sunder_core::scene::BodyId;
 
 use super::Hub;
-use super::avatar::Avatar;
+use super::avatar::{Avatar, Role};
 use super::physics::Plan;
+use super::rigs::RAGDOLL_GROUP;
 use crate::convert::{ToCore, ToEngine};
-use crate::nodes::BodyNode;
+use crate::nodes::{BodyNode, DestructibleVoxel};
 
-/// Where each joint holds a body, in cell space. A joint's node stays behind when the body moves.
-pub type Pivots = Map<InstanceId, Vec3>;
+/// How a joint holds a body.
+#[derive(Clone)]
+pub struct Grip {
+    /// In cell space. A joint's node stays behind when the body moves.
+    pivot: Vec3,
+    /// `node_a` or `node_b`.
+    end: &'static str,
+    /// What that end names: the body, or the carrier that moves it.
+    path: Variant,
+}
+
+impl Grip {
+    /// The joint, unless it has gone or a script has aimed it elsewhere.
+    fn joint(&self, id: InstanceId) -> Option<Gd<Joint3D>> {
+        let joint = Gd::<Joint3D>::try_from_instance_id(id).ok()?;
+        (joint.is_inside_tree() && joint.get(self.end) == self.path).then_some(joint)
+    }
+}
+
+pub type Pivots = BTreeMap<InstanceId, Grip>;
 
 pub enum Cargo {
     Follower { node: Gd<Node3D>, source: BodyNode, in_cells: glam::Affine3 },
-    Joint { joint: Gd<Joint3D>, source: BodyNode, pivot: Vec3 },
+    Joint { joint: InstanceId, source: Rc<Avatar> },
+}
+
+/// Something that has gone with a piece, and how it was before.
+pub enum Loan {
+    Follower { node: InstanceId, parent: InstanceId, transform: Transform3D },
+    Joint(InstanceId, Grip),
 }
 
 /// A joint listens for its bodies leaving the tree, which is how they can be found.
@@ -37,12 +62,86 @@ pub fn joints_on(node: &BodyNode) -> Vec<Gd<Joint3D>> {
         .collect()
 }
 
+fn add_follower(body: &mut BodyNode, follower: &Gd<Node3D>) {
+    let followers = body.bind().followers().into_iter().chain([follower.clone()]).collect();
+    body.bind_mut().replace_followers(followers);
+}
+
 impl Hub {
     pub(super) fn note_pivots(&self, avatar: &Avatar) {
         let (Some(node), Some(body)) = (avatar.node(), self.snapshot(avatar.id)) else { return };
+        let mut pivots = avatar.pivots.borrow_mut();
+        pivots.retain(|&id, grip| grip.joint(id).is_some());
         for joint in joints_on(&node) {
-            let pivot = || body.pose.inverse().transform_point3(joint.get_global_position().core());
-            avatar.pivots.borrow_mut().entry(joint.instance_id()).or_insert_with(pivot);
+            let id = joint.instance_id();
+            if !avatar.riders.borrow().iter().any(|(rider, _)| rider.pivots.borrow().contains_key(&id)) {
+                let is_first = joint.get_node_or_null(&joint.get_node_a()) == Some(node.clone().upcast());
+                let end = if is_first { "node_a" } else { "node_b" };
+                let pivot = body.pose.inverse().transform_point3(joint.get_global_position().core());
+                pivots.entry(id).or_insert(Grip { pivot, end, path: joint.get(end) });
+            }
+        }
+    }
+
+    /// Makes a body's joints pull on the node that moves it. A rider has no say in its own motion.
+    pub(super) fn aim_joints(&self, avatar: &Avatar) {
+        if avatar.pivots.borrow().is_empty() {
+            return;
+        }
+        let carrier = if let Role::Rider(carrier) = avatar.role.get() { carrier } else { avatar.id };
+        let (Some(mover), Some(body)) =
+            (self.avatar(carrier).and_then(|carrier| carrier.landed_node()), self.snapshot(avatar.id))
+        else {
+            return;
+        };
+        for (&id, grip) in avatar.pivots.borrow_mut().iter_mut() {
+            let is_astray = |joint: &Gd<Joint3D>| {
+                joint.get_node_or_null(&grip.path.to::<NodePath>()) != Some(mover.clone().upcast())
+            };
+            if let Some(mut joint) = grip.joint(id).filter(is_astray) {
+                grip.path = mover.get_path().to_variant();
+                joint.set_global_position(body.pose.transform_point3(grip.pivot).engine());
+                joint.set(grip.end, &grip.path);
+            }
+        }
+    }
+
+    /// Takes from a body what `give_back` needs, once the body is whole again.
+    pub(super) fn loans_of(&self, id: BodyId) -> Vec<Loan> {
+        let Some(avatar) = self.avatar(id) else { return Vec::new() };
+        let joints = avatar.pivots.take().into_iter().map(|(joint, grip)| Loan::Joint(joint, grip));
+        avatar.lent.take().into_iter().chain(joints).collect()
+    }
+
+    pub(super) fn give_back(&self, loans: Vec<Loan>, owner: &mut BodyNode) {
+        for loan in loans {
+            match loan {
+                Loan::Follower { node, parent, transform } => {
+                    let (Ok(mut node), Ok(parent)) =
+                        (Gd::<Node3D>::try_from_instance_id(node), Gd::<Node>::try_from_instance_id(parent))
+                    else {
+                        continue;
+                    };
+                    // One that a script has taken off its piece is the script's to place.
+                    let holder =
+                        node.get_parent().and_then(|holder| holder.try_cast::<DestructibleVoxel>().ok());
+                    if holder.is_some_and(|holder| holder.bind().is_piece) {
+                        add_follower(owner, &node);
+                        node.reparent(&parent);
+                        node.set_transform(transform);
+                    }
+                }
+                Loan::Joint(id, grip) => {
+                    let Ok(mut joint) = Gd::<Joint3D>::try_from_instance_id(id) else { continue };
+                    let avatar = owner.bind().place.and_then(|place| self.avatar(place.id));
+                    if joint.is_in_group(RAGDOLL_GROUP) {
+                        joint.queue_free();
+                    } else if let Some(avatar) = avatar {
+                        avatar.pivots.borrow_mut().insert(id, Grip { path: joint.get(grip.end), ..grip });
+                        self.aim_joints(&avatar);
+                    }
+                }
+            }
         }
     }
 
@@ -86,6 +185,7 @@ impl Hub {
             for follower in followers
                 .into_iter()
                 .filter(|follower| follower.is_inside_tree() && !follower.is_ancestor_of(&node))
+                .filter(|follower| follower.clone().try_cast::<DestructibleVoxel>().is_err())
             {
                 let in_cells = to_cells * follower.get_global_transform().core();
                 stow(
@@ -94,9 +194,8 @@ impl Hub {
                 );
             }
             self.note_pivots(&source);
-            for joint in joints_on(&node) {
-                let pivot = source.pivots.borrow()[&joint.instance_id()];
-                stow(pivot, Cargo::Joint { joint, source: node.clone(), pivot });
+            for (&joint, grip) in source.pivots.borrow().iter() {
+                stow(grip.pivot, Cargo::Joint { joint, source: source.clone() });
             }
         }
     }
@@ -120,29 +219,23 @@ impl Hub {
                             .filter(|follower| *follower != node)
                             .collect();
                         source.bind_mut().replace_followers(staying);
+                        let lender = source.bind().place.and_then(|place| self.avatar(place.id));
+                        if let Some((lender, parent)) = lender.zip(node.get_parent()) {
+                            lender.lent.borrow_mut().push(Loan::Follower {
+                                node: node.instance_id(),
+                                parent: parent.instance_id(),
+                                transform: node.get_transform(),
+                            });
+                        }
                     }
-                    let followers = piece.bind().followers().into_iter().chain([node.clone()]).collect();
-                    piece.bind_mut().replace_followers(followers);
+                    add_follower(&mut piece, &node);
                     node.reparent(&piece);
                     node.set_global_transform((pose * in_cells).engine());
                 }
-                Cargo::Joint { mut joint, source, pivot }
-                    if joint.is_instance_valid() && joint.is_inside_tree() && source.is_instance_valid() =>
-                {
-                    avatar.pivots.borrow_mut().insert(joint.instance_id(), pivot);
-                    // A rider has no say in its own motion, so the joint must pull on its carrier.
-                    let mover = self
-                        .scene
-                        .borrow()
-                        .whole_of(avatar.id)
-                        .next()
-                        .and_then(|id| self.avatar(id)?.landed_node());
-                    let (is_first, path) = (
-                        joint.get_node_or_null(&joint.get_node_a()) == Some(source.upcast()),
-                        mover.unwrap_or(piece).get_path(),
-                    );
-                    joint.set_global_position(pose.transform_point3(pivot).engine());
-                    if is_first { joint.set_node_a(&path) } else { joint.set_node_b(&path) }
+                Cargo::Joint { joint, source } => {
+                    let Some(grip) = source.pivots.borrow_mut().remove(&joint) else { continue };
+                    source.lent.borrow_mut().push(Loan::Joint(joint, grip.clone()));
+                    avatar.pivots.borrow_mut().insert(joint, grip);
                 }
                 _ => {}
             }

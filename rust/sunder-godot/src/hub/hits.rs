@@ -11,6 +11,7 @@ use sunder_core::voxels::Grid;
 use super::avatar::{Avatar, Role};
 use super::outcome::Outcome;
 use super::{Hub, emit};
+use crate::convert::alive;
 use crate::nodes::{BodyNode, DestructionCaller, DestructionRequest, DestructionResult};
 
 /// Hits and flushes inside each other's signals.
@@ -53,6 +54,7 @@ impl Hub {
     }
 
     fn detect(&self, request: &Request) -> Result<(Hit, Avatars), String> {
+        Hub::find(self.key).ok_or("a handler has freed its viewport")?;
         self.catch_up();
         let (hit, mask) = (request.bind().to_core()?, request.bind().collision_mask);
         let mut found = self.avatars_of(&self.scene.borrow().bodies_in(&hit));
@@ -127,7 +129,7 @@ impl Hub {
         result.bind_mut().request = Some(request.clone());
         let push = (is_enabled && hit.impulse != 0.0).then(|| (hit, request.bind().collision_mask));
         self.await_landing(Outcome {
-            caller: caller.clone(),
+            caller: alive(&caller),
             push,
             ..self.outcome_of(&report, Some(result.clone()))
         });

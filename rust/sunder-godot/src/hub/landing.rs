@@ -86,6 +86,7 @@ impl Hub {
                 continue;
             };
             let avatar = Avatar::new(birth.id, true, body.state(), source.mass_scale.get());
+            avatar.fault.replace(source.fault.borrow().clone());
             avatar.origin.replace(Some(Origin {
                 source: birth.source,
                 heritage: heritage.clone(),
@@ -363,6 +364,10 @@ impl Hub {
         if !changed.is_empty() {
             self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[changed.engine().to_variant()]));
         }
+    }
+
+    pub(super) fn note_vacated(&self, place: Aabb) {
+        self.landings.borrow_mut().unwoken.push(place);
     }
 
     /// A sleeping body does not notice that the shape under it has gone.

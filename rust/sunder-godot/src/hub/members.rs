@@ -125,6 +125,7 @@ pub fn restore(node: &mut BodyNode) -> Result<(), String> {
     }
     let home = node.bind().home();
     let pieces = home.as_ref().map(|(hub, id)| hub.pieces_of(*id)).unwrap_or_default();
+    let loans = home.as_ref().map(|(hub, id)| hub.loans_of(*id)).unwrap_or_default();
     leave(node);
     let stood = node.bind_mut().stood.take();
     if let Some((transform, was_top_level)) = stood {
@@ -135,7 +136,10 @@ pub fn restore(node: &mut BodyNode) -> Result<(), String> {
     node.set_linear_velocity(Vector3::ZERO);
     node.set_angular_velocity(Vector3::ZERO);
     rebuild(node, false);
-    home.inspect(|(hub, _)| hub.retire_now(pieces));
+    if let Some((hub, _)) = home {
+        hub.give_back(loans, node);
+        hub.retire_now(pieces);
+    }
     Ok(())
 }
 

@@ -346,6 +346,7 @@ impl Hub {
     /// Once for each frame drawn, after the game's scripts.
     pub fn frame(&self, seconds: f32) {
         let _timed = self.clock.timed();
+        self.poses.borrow_mut().frame_seconds += seconds;
         if self.has_landings() {
             self.land(true);
         } else {

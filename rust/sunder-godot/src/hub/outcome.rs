@@ -8,7 +8,7 @@ use sunder_core::scene::{Hit, Report};
 
 use super::avatar::{Avatar, Role};
 use super::{Hub, emit};
-use crate::convert::{ToCore, ToEngine};
+use crate::convert::{ToCore, ToEngine, alive};
 use crate::nodes::{BodyNode, DestructionCaller, DestructionResult};
 
 /// A break that has not wholly landed.
@@ -33,7 +33,7 @@ impl Outcome {
     /// Fragments land in their order.
     pub(super) fn tell_progress(&mut self, hub: &Hub) {
         let done = self.fragments.iter().take_while(|fragment| fragment.role.get() != Role::Unborn).count();
-        if let Some(caller) = self.caller.clone().filter(|_| done > self.told) {
+        if let Some(caller) = alive(&self.caller).filter(|_| done > self.told) {
             let (batch, progress) =
                 (self.fragments[self.told..done].to_vec(), done as f32 / self.fragments.len() as f32);
             hub.announce(move |_| {

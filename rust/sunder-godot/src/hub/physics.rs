@@ -195,6 +195,7 @@ impl Hub {
         }
         plans.iter().for_each(|plan| self.cast(plan));
         plans.iter().for_each(|plan| self.deliver(&plan.avatar));
+        plans.iter().for_each(|plan| self.aim_joints(&plan.avatar));
         for plan in plans.iter().filter(|plan| plan.avatar.state.replace(plan.state) != plan.state) {
             self.announce_state(plan.avatar.clone(), plan.state);
         }

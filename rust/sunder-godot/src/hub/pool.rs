@@ -1,10 +1,11 @@
 //! Nodes for pieces, made ahead in quiet frames.
 
-use godot::classes::ClassDb;
+use godot::classes::{ClassDb, PhysicsBody3D};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::{Hub, emit};
+use crate::convert::List;
 use crate::nodes::{BodyNode, DestructibleVoxel};
 use crate::resources::DestructibleModel;
 
@@ -38,6 +39,13 @@ fn new_piece() -> BodyNode {
 /// Leaves nothing of a node's last life.
 fn scrub(node: &mut BodyNode) {
     node.call("set_script", &[Variant::nil()]);
+    // It makes connections of its own, and must be the one to undo them.
+    node.set_contact_monitor(false);
+    let exceptions = node.call("get_collision_exceptions", &[]).try_to().map(List).unwrap_or_default();
+    for mut other in exceptions.objects::<PhysicsBody3D>() {
+        node.call("remove_collision_exception_with", &[other.to_variant()]);
+        other.call("remove_collision_exception_with", &[node.to_variant()]);
+    }
     node.get_children().iter_shared().for_each(|mut child| {
         node.remove_child(&child);
         child.queue_free();

@@ -1,5 +1,6 @@
 //! Tells the core where nodes are and how they move, and lets it settle what follows from that.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use glam::{Affine3, Quat, Vec3};
@@ -28,6 +29,12 @@ pub struct Poses {
     pub stirred: Vec<Rc<Avatar>>,
     /// Members of groups that have moved, with their poses at the last tick.
     drifting: Map<BodyId, Affine3>,
+    /// The seconds by which the colliders of some of those are behind their nodes.
+    lags: Map<BodyId, f32>,
+    /// The time of the frames drawn since the last tick.
+    pub frame_seconds: f32,
+    /// Bodies whose lists a script may have changed in place.
+    doubted: BTreeSet<BodyId>,
     /// The physics frame in which the newest body entered.
     entered_in: u64,
     has_waited: bool,
@@ -68,9 +75,16 @@ impl Hub {
                 rider.landed_node().iter_mut().for_each(|node| node.set_global_transform(carrier * offset));
             }
         }
+        if avatar.role.get() == Role::Standing && !Engine::singleton().is_in_physics_frame() {
+            avatar.is_frame_driven.set(true);
+        }
         if !avatar.is_moved.replace(true) {
             self.poses.borrow_mut().moved.push(avatar);
         }
+    }
+
+    pub fn doubt_traits(&self, id: BodyId) {
+        self.poses.borrow_mut().doubted.insert(id);
     }
 
     pub(super) fn note_entered(&self, body: &Body) {
@@ -108,7 +122,11 @@ impl Hub {
                 carrier.map(|carrier| motion_of(&carrier, carrier.get_global_transform(), is_exact))
             }
             Role::Standing if group != 0 && pose != old_pose => {
-                self.poses.borrow_mut().drifting.entry(id).or_insert(old_pose);
+                if !self.poses.borrow().drifting.contains_key(&id) {
+                    self.poses.borrow_mut().drifting.insert(id, old_pose);
+                    // What sleeps on a lift does not notice that it has begun to sink.
+                    self.snapshot(id).inspect(|body| self.note_vacated(body.world_bounds()));
+                }
                 None
             }
             Role::Rubble if !pose.abs_diff_eq(old_pose, 1e-4) || !node.is_visible() => {
@@ -141,12 +159,23 @@ impl Hub {
     }
 
     /// Animation gives no velocity, and what breaks off a group needs one.
-    pub(super) fn track_group_motion(&self, seconds: f32) {
+    pub(super) fn track_group_motion(&self, tick_seconds: f32) {
+        // Godot tells of this step's moves only after it, while a hit may have read them already.
+        let drifting: Vec<_> = self.poses.borrow().drifting.keys().copied().collect();
+        drifting.into_iter().for_each(|id| self.read_pose(id));
+        let frame_seconds = std::mem::take(&mut self.poses.borrow_mut().frame_seconds);
+        self.pace_colliders(tick_seconds, frame_seconds);
         let mut scene = self.scene.borrow_mut();
         self.poses.borrow_mut().drifting.retain(|&id, last| {
-            let Some(body) = scene.body(id).filter(|body| !body.is_free && seconds > 0.0) else {
+            let (Some(body), Some(avatar)) = (scene.body(id).filter(|body| !body.is_free), self.avatar(id))
+            else {
                 return false;
             };
+            let seconds = if avatar.is_frame_driven.get() { frame_seconds } else { tick_seconds };
+            if seconds <= 0.0 {
+                return true;
+            }
+            avatar.is_frame_driven.set(avatar.is_frame_driven.get() && body.pose != *last);
             let (middle, pose) = (body.bounds().center(), body.pose);
             let turn = Quat::from_mat3(&(orientation(&pose) * orientation(last).transpose())).normalize();
             let center = pose.transform_point3(middle);
@@ -160,6 +189,31 @@ impl Hub {
                 Motion { center, linear: (center - last.transform_point3(middle)) / seconds, angular },
             );
             std::mem::replace(last, pose) != pose
+        });
+    }
+
+    /// Spreads a move made in a drawn frame over the ticks that it stands for. Made in one, it
+    /// would throw what rides on the body.
+    fn pace_colliders(&self, tick_seconds: f32, frame_seconds: f32) {
+        let Poses { drifting, lags, .. } = &mut *self.poses.borrow_mut();
+        for &id in drifting.keys() {
+            if self.avatar(id).is_some_and(|avatar| avatar.is_frame_driven.get()) {
+                *lags.entry(id).or_default() += frame_seconds;
+            }
+        }
+        lags.retain(|&id, lag| {
+            let avatar = self.avatar(id).filter(|avatar| avatar.role.get() == Role::Standing);
+            let Some(node) = avatar.and_then(|avatar| avatar.landed_node()) else { return false };
+            let (mut server, mut transform) = (PhysicsServer3D::singleton(), node.get_global_transform());
+            let is_behind = *lag > tick_seconds * 1.001;
+            if is_behind {
+                let reached = server.body_get_state(node.get_rid(), BodyState::TRANSFORM).try_to();
+                transform = reached.unwrap_or(transform).interpolate_with(&transform, tick_seconds / *lag);
+            }
+            server.body_set_state(node.get_rid(), BodyState::TRANSFORM, &transform.to_variant());
+            node.bind().figure.borrow().collider.proxies.follow_transform(transform);
+            *lag -= tick_seconds;
+            is_behind
         });
     }
 
@@ -191,6 +245,8 @@ impl Hub {
     }
 
     fn settle(&self, is_final: bool) {
+        let doubted = Vec::from_iter(std::mem::take(&mut self.poses.borrow_mut().doubted));
+        self.avatars_of(&doubted).iter().for_each(|avatar| self.read_traits(avatar));
         if !is_final && !self.scene.borrow().is_unsettled() {
             return;
         }

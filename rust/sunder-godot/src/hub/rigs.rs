@@ -12,6 +12,8 @@ use crate::convert::{OrReport, ToCore, ToEngine};
 /// How far a ragdoll's joints swing and twist, in degrees.
 const SWING: f32 = 50.0;
 const TWIST: f32 = 25.0;
+/// The Godot group of a ragdoll's joints, which go when their bodies are restored.
+pub const RAGDOLL_GROUP: &str = "sunder_ragdoll_joints";
 
 impl Hub {
     /// Calls `require_check` of each body whose attachments may have changed, until none has.
@@ -68,6 +70,7 @@ impl Hub {
             let limb = (self.snapshot(hinge.bodies[1])?.mass_properties().center - hinge.position)
                 .normalize_or(glam::Vec3::Y);
             let mut joint = ConeTwistJoint3D::new_alloc();
+            joint.add_to_group(RAGDOLL_GROUP);
             joint.set_param(Param::SWING_SPAN, SWING.to_radians());
             joint.set_param(Param::TWIST_SPAN, TWIST.to_radians());
             let transform = glam::Affine3::from_rotation_translation(

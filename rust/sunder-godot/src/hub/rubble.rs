@@ -78,6 +78,8 @@ pub struct Rubble {
     /// The pieces on each of the game's colliders, by RID. Nothing announces that one has gone.
     grounds: BTreeMap<u64, BTreeSet<BodyId>>,
     checks: usize,
+    /// `settle_rubble` and `merge_rubble` as the pieces last followed them.
+    settings: Option<[bool; 2]>,
 }
 
 impl Rubble {
@@ -102,9 +104,23 @@ enum Footing {
 
 impl Hub {
     pub(super) fn tend_rubble(&self, seconds: f32) {
+        self.follow_rubble_settings();
         self.freeze_resting(seconds);
         self.check_a_ground();
         self.merge_a_patch(seconds);
+    }
+
+    /// After a change of the settings, every piece comes to rest anew.
+    fn follow_rubble_settings(&self) {
+        let settings = [self.options.borrow().settle_rubble, self.options.borrow().merge_rubble];
+        let old = self.rubble.borrow_mut().settings.replace(settings);
+        if old.is_some_and(|old| old != settings) {
+            let ids: Vec<_> = self.debris.borrow().ids().collect();
+            for avatar in self.avatars_of(&ids).into_iter().filter(|piece| piece.role.get() != Role::Fading) {
+                self.thaw(avatar.id);
+                self.debris.borrow_mut().set_awake(avatar.id, true);
+            }
+        }
     }
 
     fn freeze_resting(&self, seconds: f32) {

@@ -12,7 +12,7 @@ use sunder_core::preset::Preset;
 use sunder_core::scene::{BodyId, BreakMode, Support};
 
 use super::DestructionRequest;
-use crate::convert::{List, OrReport, Table, choice, nodes_hint, not_negative, within};
+use crate::convert::{List, OrReport, Table, alive, choice, nodes_hint, not_negative, within};
 use crate::figure::{ColliderMode, Figure, Look};
 use crate::hub::{self, Hub, Stash};
 use crate::resources::{DestructibleMaterial, DestructibleModel, FragSettings};
@@ -115,10 +115,10 @@ pub struct DestructibleVoxel {
     #[init(val = true)]
     pub(super) structural: bool,
     /// The only bodies that it holds or is held by. Empty allows all.
-    #[var(set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
+    #[var(get, set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
     pub(super) attach_only_to: List,
     /// It is held only while its chain of attachments reaches all of these bodies.
-    #[var(set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
+    #[var(get, set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
     pub(super) required_parts: List,
     /// Reaching its required parts is all the support that it needs.
     #[export]
@@ -133,8 +133,10 @@ pub struct DestructibleVoxel {
     #[export_group(name = "Pieces")]
     /// The parent of its pieces. If unset, they are its siblings.
     #[export]
+    #[var(get)]
     pub(super) piece_parent: Option<Gd<Node>>,
     /// Nodes, such as decals and lights, that move to the piece that holds the voxels under them.
+    /// `restore()` brings them back. Voxel bodies are left out: they go by their own support.
     #[var(hint = TYPE_STRING, hint_string = nodes_hint("Node3D"), usage_flags = [DEFAULT])]
     pub(super) followers: List,
     /// The game's own data. Each piece gets a deep copy.
@@ -373,6 +375,21 @@ impl DestructibleVoxel {
     }
 
     #[func]
+    fn get_piece_parent(&self) -> Option<Gd<Node>> {
+        alive(&self.piece_parent)
+    }
+
+    #[func]
+    fn get_attach_only_to(&self) -> List {
+        self.lend(&self.attach_only_to)
+    }
+
+    #[func]
+    fn get_required_parts(&self) -> List {
+        self.lend(&self.required_parts)
+    }
+
+    #[func]
     fn set_attach_only_to(&mut self, bodies: List) {
         stored!(self.attach_only_to = bodies, hub::refresh_traits);
     }
@@ -456,6 +473,12 @@ impl DestructibleVoxel {
             (true, false) => model.disconnect("changed", &callable),
             _ => {}
         }
+    }
+
+    /// A script that gets a list may change it in place, which nothing announces.
+    fn lend(&self, list: &List) -> List {
+        self.home().inspect(|(hub, id)| hub.doubt_traits(*id));
+        list.clone()
     }
 
     fn note_moved(&self) {

@@ -196,7 +196,8 @@ impl DestructibleVoxel {
         DestructibleModel::with_materials(DestructibleModel::wrap(model), materials.unwrap_or_default())
     }
 
-    /// Makes it whole, puts it back where it last stood, and takes back its pieces.
+    /// Makes it whole, puts it back where it last stood, and takes back its pieces, with the
+    /// followers and joints that went along.
     #[func(gd_self)]
     fn restore(mut this: Gd<Self>) {
         hub::restore(&mut this).or_report(&this);

@@ -4,7 +4,7 @@ use godot::classes::{Material, PhysicsMaterial};
 use godot::prelude::*;
 
 use super::{BodyNode, DestructibleVoxel};
-use crate::convert::Table;
+use crate::convert::{Table, alive};
 use crate::resources::{DestructibleMaterial, DestructibleModel, FragSettings};
 
 macro_rules! inherited_properties {
@@ -57,8 +57,7 @@ pub struct Heritage {
 impl Heritage {
     pub fn of(node: &BodyNode) -> Self {
         let body = node.bind();
-        let chosen_parent =
-            body.piece_parent.clone().filter(|parent| parent.is_instance_valid() && parent.is_inside_tree());
+        let chosen_parent = alive(&body.piece_parent).filter(|parent| parent.is_inside_tree());
         Self {
             properties: Properties::of(&body),
             material_overrides: body.material_overrides.clone(),

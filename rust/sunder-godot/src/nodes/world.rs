@@ -389,8 +389,9 @@ impl DestructionWorld {
                 collapse_enabled: self.collapse_enabled,
                 diagonal_connections: self.diagonal_connections,
                 connection_leniency: amount(self.connection_leniency).min(1.0),
-                small_pieces_per_hit: limits.max_awake,
-                pieces_per_hit: limits.max_pieces,
+                small_pieces_per_hit: limits.max_awake.min(limits.max_pieces),
+                // A low cap must not turn large islands to dust: they may be in view.
+                pieces_per_hit: limits.max_pieces.max(Settings::default().pieces_per_hit),
                 detail,
                 damage_multipliers: [
                     self.generic_multiplier,
