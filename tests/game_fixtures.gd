@@ -30,7 +30,7 @@ class Ticker:
 
 func _ready() -> void:
 	world.stress_enabled = false
-	world.set("impact_damage", 0.0)
+	world.impact_damage = 0.0
 
 
 func add_node(node: Node, properties := {}, parent: Node = self) -> Node:

@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use glam::Vec3;
+
 use crate::scene::BodyId;
 
 /// A piece this long, in meters, is never retired for a cap while it is in view.
@@ -12,6 +14,8 @@ pub const SMALL_DEBRIS: f32 = 0.35;
 const SETTLING_TIME: f32 = 2.0;
 /// Meters a second, of its fastest point, under which a piece lies still.
 const STILL_SPEED: f32 = 0.12;
+/// A piece that stays within this many meters lies still at any speed: a solver makes heaps tremble.
+const TREMBLE: f32 = 0.04;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
@@ -30,6 +34,8 @@ struct Record {
     length: f32,
     born: f64,
     still_for: f32,
+    /// Where its corners were when it last left a spot.
+    spot: [Vec3; 3],
 }
 
 impl Record {
@@ -77,7 +83,7 @@ impl Debris {
     pub fn track(&mut self, id: BodyId, volume: f32, length: f32) {
         let born = self.records.get(&id).map_or(self.clock, |record| record.born);
         self.forget(id);
-        let record = Record { volume, length, born, still_for: 0.0 };
+        let record = Record { volume, length, born, still_for: 0.0, spot: [Vec3::INFINITY; 3] };
         self.all.insert(record.rank(id));
         self.awake.insert(record.rank(id));
         self.by_age[usize::from(record.is_small())].insert(id);
@@ -103,10 +109,22 @@ impl Debris {
         }
     }
 
-    /// Notes how fast an awake piece moves and turns. Returns whether it has now settled.
-    pub fn observe(&mut self, id: BodyId, speed: f32, turning: f32, seconds: f32) -> bool {
+    /// Notes how fast an awake piece moves and turns, and where three of its corners are. Returns
+    /// whether it has now settled.
+    pub fn observe(
+        &mut self,
+        id: BodyId,
+        speed: f32,
+        turning: f32,
+        corners: [Vec3; 3],
+        seconds: f32,
+    ) -> bool {
         let Some(record) = self.records.get_mut(&id) else { return false };
-        let is_still = speed + turning * record.length * 0.5 < STILL_SPEED;
+        let has_stayed = (0..3).all(|corner| corners[corner].distance(record.spot[corner]) < TREMBLE);
+        if !has_stayed {
+            record.spot = corners;
+        }
+        let is_still = has_stayed || speed + turning * record.length * 0.5 < STILL_SPEED;
         record.still_for = if is_still { record.still_for + seconds } else { 0.0 };
         record.still_for >= SETTLING_TIME
     }

@@ -50,8 +50,20 @@ fn each_size_has_its_lifetime_which_a_new_size_does_not_restart() {
 #[test]
 fn a_piece_settles_only_after_lying_still_without_a_break() {
     let (mut debris, id) = (cubes(&[1.0]), BodyId(0));
-    assert!(!debris.observe(id, 0.0, 0.0, 1.5));
-    assert!(!debris.observe(id, 0.0, 1.0, 1.5));
-    assert!(!debris.observe(id, 0.0, 0.0, 1.5));
-    assert!(debris.observe(id, 0.05, 0.0, 0.5));
+    assert!(!debris.observe(id, 0.0, 0.0, corners_at(0.0), 1.5));
+    assert!(!debris.observe(id, 0.0, 1.0, corners_at(1.0), 1.5));
+    assert!(!debris.observe(id, 0.0, 0.0, corners_at(1.0), 1.5));
+    assert!(debris.observe(id, 0.05, 0.0, corners_at(1.05), 0.5));
+}
+
+#[test]
+fn a_piece_that_trembles_in_place_settles() {
+    let (mut debris, id) = (cubes(&[1.0]), BodyId(0));
+    assert!(!debris.observe(id, 0.3, 1.0, corners_at(0.0), 1.0));
+    assert!(!debris.observe(id, 0.3, 1.0, corners_at(0.02), 1.0));
+    assert!(debris.observe(id, 0.3, 1.0, corners_at(-0.02), 1.0));
+}
+
+fn corners_at(height: f32) -> [glam::Vec3; 3] {
+    glam::Vec3::AXES.map(|corner| corner + glam::Vec3::Y * height)
 }

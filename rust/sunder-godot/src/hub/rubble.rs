@@ -11,6 +11,7 @@ use sunder_core::Map;
 use sunder_core::geometry::{Fit, Mesh};
 use sunder_core::scene::BodyId;
 use sunder_core::space::{Aabb, Motion};
+use sunder_core::voxels::CellBox;
 use sunder_core::workers::Task;
 
 use super::Hub;
@@ -139,10 +140,14 @@ impl Hub {
                 continue;
             };
             let motion = if node.is_sleeping() { Motion::default() } else { body.motion };
+            let CellBox { min, max } = body.bounds();
+            let corners =
+                [min, max, min.with_x(max.x)].map(|cell| body.pose.transform_point3(cell.as_vec3()));
             if self.debris.borrow_mut().observe(
                 avatar.id,
                 motion.linear.length(),
                 motion.angular.length(),
+                corners,
                 seconds,
             ) {
                 settled.push((body.world_bounds(), node.is_sleeping(), avatar));
