@@ -31,6 +31,8 @@ class Ticker:
 func _ready() -> void:
 	world.stress_enabled = false
 	world.impact_damage = 0.0
+	# So that what lands in a frame does not depend on how busy the machine is.
+	world.frame_budget_ms = 1000
 
 
 func add_node(node: Node, properties := {}, parent: Node = self) -> Node:

@@ -41,6 +41,8 @@ pub struct Avatar {
     pub is_piece: bool,
     pub role: Cell<Role>,
     pub node: RefCell<Option<BodyNode>>,
+    /// The node that it had when it ended.
+    last_node: Cell<Option<InstanceId>>,
     /// Until it has landed.
     pub origin: RefCell<Option<Origin>>,
     /// The nodes that it carries, each with its transform in this one's space.
@@ -76,6 +78,7 @@ impl Avatar {
             is_piece,
             role: Cell::new(Role::Unborn),
             node: RefCell::default(),
+            last_node: Cell::new(None),
             origin: RefCell::default(),
             riders: RefCell::default(),
             fit: Cell::new(None),
@@ -108,6 +111,13 @@ impl Avatar {
             .filter(|node| !matches!(self.role.get(), Role::Unborn | Role::Gone) && node.is_inside_tree())
     }
 
+    /// Its node, if that has come back as the same body: a script has given it a new parent.
+    pub fn reparented_node(&self) -> Option<BodyNode> {
+        let node = BodyNode::try_from_instance_id(self.last_node.get()?).ok()?;
+        let is_same = node.bind().place.is_some_and(|place| place.id == self.id);
+        is_same.then_some(node)
+    }
+
     pub fn figure(&self) -> Option<Rc<RefCell<Figure>>> {
         self.node().map(|node| node.bind().figure.clone())
     }
@@ -124,6 +134,7 @@ impl Avatar {
         self.origin.take();
         let Some(mut node) = self.node.take().filter(Gd::is_instance_valid) else { return };
         node.bind_mut().place = None;
+        self.last_node.set(Some(node.instance_id()));
         if let Ok(mut figure) = node.bind().figure.try_borrow_mut() {
             figure.collider.proxies.clear();
         }

@@ -99,15 +99,15 @@ impl Hub {
 
     /// Announces a piece's end and frees its node, once nothing is half done.
     pub(super) fn retire(&self, avatar: Rc<Avatar>) {
-        if avatar.is_gone() {
+        if avatar.is_gone() || avatar.is_retiring.replace(true) {
             return;
         }
         self.debris.borrow_mut().forget(avatar.id);
-        avatar.is_retiring.set(true);
         self.announce(move |hub| {
             hub.bid_farewell(&avatar);
-            if !avatar.is_gone() {
-                let node = avatar.node().filter(|node| node.is_inside_tree());
+            let reparented = avatar.reparented_node();
+            if !avatar.is_gone() || reparented.is_some() {
+                let node = avatar.node().or(reparented).filter(|node| node.is_inside_tree());
                 hub.expel(avatar.id);
                 if let Some(mut node) = node {
                     put_out_of_play(&mut node);

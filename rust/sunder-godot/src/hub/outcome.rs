@@ -26,7 +26,7 @@ pub struct Outcome {
 }
 
 fn landed(avatars: &[Rc<Avatar>]) -> Array<BodyNode> {
-    avatars.iter().filter_map(|avatar| avatar.landed_node()).collect()
+    avatars.iter().filter_map(|avatar| avatar.landed_node().or_else(|| avatar.reparented_node())).collect()
 }
 
 impl Outcome {

@@ -37,7 +37,7 @@ fn new_piece() -> BodyNode {
 }
 
 /// Leaves nothing of a node's last life.
-fn scrub(node: &mut BodyNode) {
+fn scrub(node: &mut BodyNode, is_jolt: bool) {
     node.call("set_script", &[Variant::nil()]);
     // It makes connections of its own, and must be the one to undo them.
     node.set_contact_monitor(false);
@@ -85,7 +85,7 @@ fn scrub(node: &mut BodyNode) {
     node.bind_mut().forget_last_life();
     let figure = node.bind().figure.clone();
     figure.borrow_mut().clear();
-    figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], false);
+    figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], is_jolt);
     node.request_ready();
     mark_as_piece(node);
 }
@@ -147,7 +147,7 @@ impl Hub {
             returned.into_iter().filter(|node| node.is_instance_valid() && !node.is_queued_for_deletion())
         {
             node.get_parent().iter_mut().for_each(|parent| parent.remove_child(&node));
-            scrub(&mut node);
+            scrub(&mut node, self.space.is_jolt);
             self.pool.borrow_mut().ready.push(node);
         }
     }
