@@ -12,7 +12,7 @@ class Walker:
 		move_and_slide()
 
 
-func animate(node: Node3D, to: Vector3, mode: int) -> void:
+func _animate(node: Node3D, to: Vector3, mode: int) -> void:
 	var animation := Animation.new()
 	animation.length = 4
 	var track := animation.add_track(Animation.TYPE_POSITION_3D)
@@ -27,7 +27,7 @@ func animate(node: Node3D, to: Vector3, mode: int) -> void:
 
 
 ## A hip with two legs, each of a thigh, a shin and a foot, on the bones of a skeleton.
-func add_rig(properties := {}) -> Dictionary:
+func _add_rig(properties := {}) -> Dictionary:
 	var rig := {"group": VoxelGroup.new(), "skeleton": Skeleton3D.new()}
 	var skeleton: Skeleton3D = add_node(rig.skeleton, {}, rig.group)
 	var add_limb := func(limb: String, parent: String, offset: Vector3, size: Vector3i):
@@ -46,19 +46,19 @@ func add_rig(properties := {}) -> Dictionary:
 
 
 ## Its limbs are held by the hip alone.
-func add_hanging_rig() -> Dictionary:
-	var rig := add_rig(HELD)
+func _add_hanging_rig() -> Dictionary:
+	var rig := _add_rig(HELD)
 	rig.hip.support = DestructibleVoxel.SUPPORT_FIXED
 	add_child(rig.group)
 	return rig
 
 
-func loose_limbs(rig: Dictionary) -> Array:
+func _loose_limbs(rig: Dictionary) -> Array:
 	var is_loose := func(limb): return rig[limb].get_state() == DISCONNECTED
 	return rig.keys().slice(2).filter(is_loose)
 
 
-func check_a_lift_carries(start: Callable, what: String, deck_model := block(DECK)) -> void:
+func _check_a_lift_carries(start: Callable, what: String, deck_model := block(DECK)) -> void:
 	var group := add_node(VoxelGroup.new())
 	var deck := add_body(deck_model, {}, group)
 	var walker := add_box(Walker.new(), Vector3(0.4, 1, 0.4), Vector3(1, 0.72, 1))
@@ -81,19 +81,19 @@ func test_a_lift_carries_a_character_and_a_crate_however_it_is_animated():
 	for is_physics in [true, false]:
 		var by_script := func(group):
 			add_ticker(func(delta): group.position += Vector3(1, 1, 0) * delta, is_physics)
-		var by_player := animate.bind(Vector3(4, 4, 0), int(not is_physics))
+		var by_player := _animate.bind(Vector3(4, 4, 0), int(not is_physics))
 		for rate in [60, 25, 30, 90, 120]:
 			Engine.physics_ticks_per_second = rate
-			await check_a_lift_carries(by_script, "script, physics %s, %d Hz" % [is_physics, rate])
+			await _check_a_lift_carries(by_script, "script, physics %s, %d Hz" % [is_physics, rate])
 		Engine.physics_ticks_per_second = 60
-		await check_a_lift_carries(by_player, "player, physics %s" % is_physics)
+		await _check_a_lift_carries(by_player, "player, physics %s" % is_physics)
 
 
 func test_a_lift_of_many_boxes_carries_too():
 	var model := block(Vector3i(120, 2, 80))
 	for index in 1500:
 		model.set_voxel(Vector3i(40 + index % 40 * 2, 1, index / 40 * 2), 0)
-	await check_a_lift_carries(animate.bind(Vector3(4, 4, 0), 0), "proxies", model)
+	await _check_a_lift_carries(_animate.bind(Vector3(4, 4, 0), 0), "proxies", model)
 
 
 func test_a_member_is_animated_by_itself():
@@ -148,11 +148,13 @@ func test_what_breaks_off_leaves_with_the_groups_velocity():
 
 
 func test_what_breaks_off_a_turning_group_flies_on_its_tangent():
-	for rate in [60, 120]:
+	for way in [[60, false], [120, false], [25, false], [120, true], [25, true]]:
+		var rate: int = way[0]
 		Engine.physics_ticks_per_second = rate
+		await get_tree().process_frame
 		var group := add_node(VoxelGroup.new())
 		var mast = add_block(PILLAR, Vector3(3, 0, 0), {}, group)
-		var ticker := add_ticker(group.rotate_y, false)
+		var ticker := add_ticker(group.rotate_y, way[1])
 		await ticks(20)
 		for layer in [16, 11, 6]:
 			await ticks(1)
@@ -166,58 +168,58 @@ func test_what_breaks_off_a_turning_group_flies_on_its_tangent():
 
 
 func test_a_shot_shin_drops_the_foot():
-	var rig := add_rig(FIXED)
+	var rig := _add_rig(FIXED)
 	for side in ["left", "right"]:
 		rig[side + "_foot"].required_parts = [rig.hip]
 	add_child(rig.group)
 	await ticks(3)
-	check_eq(loose_limbs(rig), [])
+	check_eq(_loose_limbs(rig), [])
 	destroy(rig.left_shin)
-	check_eq(loose_limbs(rig), ["left_shin", "left_foot"])
+	check_eq(_loose_limbs(rig), ["left_shin", "left_foot"])
 	await ticks(20)
 	check(rig.left_foot.global_position.y < -0.3)
 
 
 func test_a_hip_that_requires_both_feet_drops_when_one_is_gone():
 	for lose: Callable in [destroy, func(foot): foot.free()]:
-		var rig := add_rig(HELD)
+		var rig := _add_rig(HELD)
 		var feet := [rig.left_foot, rig.right_foot]
 		configured(rig.hip, {"required_parts": feet, "required_as_anchor": true})
 		add_child(rig.group)
 		await ticks(3)
-		check_eq(loose_limbs(rig), [])
+		check_eq(_loose_limbs(rig), [])
 		lose.call(rig.left_foot)
 		check_eq(states_of([rig.hip, rig.right_foot]), [DISCONNECTED, DISCONNECTED])
 		rig.group.free()
 
 
 func test_rules_that_are_set_or_appended_later_count():
-	var rig := add_hanging_rig()
+	var rig := _add_hanging_rig()
 	await ticks(3)
 	configured(rig.hip, {"required_parts": [rig.left_foot], "required_as_anchor": true})
 	rig.hip.support = DestructibleVoxel.SUPPORT_NEIGHBORS
 	await ticks(3)
-	check_eq(loose_limbs(rig), [])
+	check_eq(_loose_limbs(rig), [])
 	rig.hip.required_parts.append(rig.right_foot)
 	destroy(rig.right_foot)
 	check_eq(rig.hip.get_state(), DISCONNECTED)
 
 
 func test_required_as_anchor_can_be_switched_in_mid_stride():
-	var rig := add_hanging_rig()
+	var rig := _add_hanging_rig()
 	rig.left_shin.required_parts = [rig.left_foot]
 	await ticks(3)
 	rig.skeleton.set_bone_pose_position(rig.skeleton.find_bone("left_foot"), Vector3(0, -1, 0))
 	await ticks(3)
 	rig.left_shin.required_as_anchor = true
 	destroy(rig.left_thigh)
-	check_eq(loose_limbs(rig), ["left_thigh"])
+	check_eq(_loose_limbs(rig), ["left_thigh"])
 	rig.left_shin.required_as_anchor = false
-	check_eq(loose_limbs(rig), ["left_thigh", "left_shin", "left_foot"])
+	check_eq(_loose_limbs(rig), ["left_thigh", "left_shin", "left_foot"])
 
 
 func test_require_check_replaces_the_rule():
-	var rig := add_rig(HELD)
+	var rig := _add_rig(HELD)
 	rig.hip.required_as_anchor = true
 	rig.hip.required_parts = [rig.left_foot]
 	rig.hip.require_check = func(source: DestructibleVoxel, attached: Array[DestructibleVoxel]):
@@ -225,13 +227,13 @@ func test_require_check_replaces_the_rule():
 	add_child(rig.group)
 	await ticks(3)
 	destroy(rig.left_shin)
-	check_eq(loose_limbs(rig), ["left_shin", "left_foot"])
+	check_eq(_loose_limbs(rig), ["left_shin", "left_foot"])
 	destroy(rig.right_foot)
 	check_eq(rig.hip.get_state(), DISCONNECTED)
 
 
 func test_gaps_of_an_animation_detach_nothing():
-	var rig := add_hanging_rig()
+	var rig := _add_hanging_rig()
 	var shin: int = rig.skeleton.find_bone("left_shin")
 	var swing := func(delta):
 		var pose: Transform3D = rig.skeleton.get_bone_pose(shin)
@@ -242,21 +244,38 @@ func test_gaps_of_an_animation_detach_nothing():
 	check_near(rig.left_foot.position, Vector3.ZERO, 0.001)
 	cut(rig.left_shin.cell_to_world(Vector3i(0, 3, 0)), 0.05)
 	cut(rig.left_thigh.cell_to_world(Vector3i(0, 0, 0)), 0.05)
-	check_eq(loose_limbs(rig), [])
+	check_eq(_loose_limbs(rig), [])
 	check_eq(rig.left_shin.get_voxel_count(), 23)
 	sever(rig.left_shin, 2)
-	check_eq(loose_limbs(rig), ["left_foot"])
+	check_eq(_loose_limbs(rig), ["left_foot"])
 	check_valid()
+
+
+func test_stress_and_impacts_leave_a_walking_rig_and_a_loaded_lift_whole():
+	configured(world, {"stress_enabled": true, "impact_damage": 1.0})
+	var rig := _add_hanging_rig()
+	var deck = add_block(DECK, Vector3(3, 0, 0), {}, rig.group)
+	add_box(Walker.new(), Vector3(0.4, 1, 0.4), Vector3(4, 0.72, 1))
+	await ticks(10)
+	cut(rig.left_shin.cell_to_world(Vector3i(0, 3, 0)), 0.05)
+	var walk := func(delta):
+		rig.group.position.y += delta * 2
+		var swing := Quaternion(Vector3.RIGHT, sin(rig.group.position.y * 3))
+		rig.skeleton.set_bone_pose_rotation(rig.skeleton.find_bone("left_thigh"), swing)
+	add_ticker(walk, false)
+	await ticks(180)
+	world.flush()
+	check_eq([_loose_limbs(rig), deck.get_voxel_count(), world.get_stats().pieces], [[], 1800, 0])
 
 
 func test_a_ragdoll_falls_joined_and_severed_limbs_stay_severed():
 	add_floor()
-	var rig := add_hanging_rig()
+	var rig := _add_hanging_rig()
 	rig.group.position.y = 1
 	await ticks(3)
 	destroy(rig.left_shin)
 	var joints: Array = rig.group.ragdoll()
-	check_eq([joints.size(), loose_limbs(rig).size()], [4, 7])
+	check_eq([joints.size(), _loose_limbs(rig).size()], [4, 7])
 	rig.hip.apply_central_impulse(Vector3.BACK * 300)
 	rig.left_foot.linear_velocity = Vector3.LEFT * 5
 	add_ticker(func(delta): rig.group.position.x += delta * 9, false)
@@ -273,13 +292,13 @@ func test_a_ragdoll_falls_joined_and_severed_limbs_stay_severed():
 
 
 func test_a_ragdoll_from_a_handler_and_from_ready():
-	var rig := add_hanging_rig()
+	var rig := _add_hanging_rig()
 	var joints := []
 	rig.left_foot.hit.connect(func(_request): joints.append_array(rig.group.ragdoll()))
 	await ticks(3)
 	cut(rig.left_foot.cell_to_world(Vector3i.ZERO), 0.05)
 	check_eq(joints.size(), 6)
-	var corpse := add_rig()
+	var corpse := _add_rig()
 	corpse.group.position.x = 5
 	corpse.group.ready.connect(func(): joints.append_array(corpse.group.ragdoll()))
 	add_child(corpse.group)
@@ -289,13 +308,13 @@ func test_a_ragdoll_from_a_handler_and_from_ready():
 
 
 func test_a_restored_ragdoll_has_no_joints_left():
-	var rig := add_hanging_rig()
+	var rig := _add_hanging_rig()
 	await ticks(3)
 	var joints: Array = rig.group.ragdoll()
 	await ticks(20)
 	for body in rig.group.get_bodies():
 		body.restore()
 	await ticks(3)
-	check_eq(loose_limbs(rig), [])
+	check_eq(_loose_limbs(rig), [])
 	check_near(rig.left_foot.global_position, Vector3.ZERO, 0.001)
 	check_eq(joints.filter(is_instance_valid).size(), 0)

@@ -346,7 +346,7 @@ impl Hub {
     /// Once for each frame drawn, after the game's scripts.
     pub fn frame(&self, seconds: f32) {
         let _timed = self.clock.timed();
-        self.poses.borrow_mut().frame_seconds += seconds;
+        self.note_frame(seconds);
         if self.has_landings() {
             self.land(true);
         } else {

@@ -32,7 +32,7 @@ pub struct Poses {
     /// The seconds by which the colliders of some of those are behind their nodes.
     lags: Map<BodyId, f32>,
     /// The time of the frames drawn since the last tick.
-    pub frame_seconds: f32,
+    frame_seconds: f32,
     /// Bodies whose lists a script may have changed in place.
     doubted: BTreeSet<BodyId>,
     /// The physics frame in which the newest body entered.
@@ -158,6 +158,14 @@ impl Hub {
         }
     }
 
+    /// Godot tells of a frame's moves after this.
+    pub(super) fn note_frame(&self, seconds: f32) {
+        let mut poses = self.poses.borrow_mut();
+        poses.frame_seconds += seconds;
+        let members = poses.drifting.keys().filter_map(|&id| self.avatar(id));
+        members.for_each(|avatar| avatar.is_frame_driven.set(false));
+    }
+
     /// Animation gives no velocity, and what breaks off a group needs one.
     pub(super) fn track_group_motion(&self, tick_seconds: f32) {
         // Godot tells of this step's moves only after it, while a hit may have read them already.
@@ -175,7 +183,6 @@ impl Hub {
             if seconds <= 0.0 {
                 return true;
             }
-            avatar.is_frame_driven.set(avatar.is_frame_driven.get() && body.pose != *last);
             let (middle, pose) = (body.bounds().center(), body.pose);
             let turn = Quat::from_mat3(&(orientation(&pose) * orientation(last).transpose())).normalize();
             let center = pose.transform_point3(middle);
