@@ -1,10 +1,11 @@
 //! Nodes for pieces, made ahead in quiet frames.
 
-use godot::classes::ClassDb;
+use godot::classes::{ClassDb, PhysicsBody3D};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::{Hub, emit};
+use crate::convert::List;
 use crate::nodes::{BodyNode, DestructibleVoxel};
 use crate::resources::DestructibleModel;
 
@@ -39,8 +40,15 @@ fn new_piece() -> BodyNode {
 }
 
 /// Leaves nothing of a node's last life.
-fn scrub(node: &mut BodyNode) {
+fn scrub(node: &mut BodyNode, is_jolt: bool) {
     node.call("set_script", &[Variant::nil()]);
+    // It makes connections of its own, and must be the one to undo them.
+    node.set_contact_monitor(false);
+    let exceptions = node.call("get_collision_exceptions", &[]).try_to().map(List).unwrap_or_default();
+    for mut other in exceptions.objects::<PhysicsBody3D>() {
+        node.call("remove_collision_exception_with", &[other.to_variant()]);
+        other.call("remove_collision_exception_with", &[node.to_variant()]);
+    }
     node.get_children().iter_shared().for_each(|mut child| {
         node.remove_child(&child);
         child.queue_free();
@@ -79,7 +87,7 @@ fn scrub(node: &mut BodyNode) {
     node.bind_mut().forget_last_life();
     let figure = node.bind().figure.clone();
     figure.borrow_mut().clear();
-    figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], false);
+    figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], is_jolt);
     node.request_ready();
     mark_as_piece(node);
 }
@@ -141,7 +149,7 @@ impl Hub {
             returned.into_iter().filter(|node| node.is_instance_valid() && !node.is_queued_for_deletion())
         {
             node.get_parent().iter_mut().for_each(|parent| parent.remove_child(&node));
-            scrub(&mut node);
+            scrub(&mut node, self.space.is_jolt);
             self.pool.borrow_mut().ready.push(node);
         }
     }
