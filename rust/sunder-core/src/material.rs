@@ -122,15 +122,16 @@ impl Default for Materials {
 impl Materials {
     /// Of two entries for one index, the later wins.
     pub fn new(default: Material, entries: impl IntoIterator<Item = (u8, Material)>) -> Self {
+        let mut last_entries = [None; 256];
+        entries.into_iter().for_each(|(index, material)| last_entries[usize::from(index)] = Some(material));
         let mut table = Self { kinds: vec![default], kind_of: [0; 256] };
-        let last_entries: std::collections::BTreeMap<_, _> =
-            entries.into_iter().filter(|(index, _)| *index > 0).collect();
-        for (index, material) in last_entries {
-            let kind = table.kinds.iter().position(|known| *known == material).unwrap_or_else(|| {
-                table.kinds.push(material);
+        for (index, material) in last_entries.iter().enumerate().skip(1) {
+            let Some(material) = material else { continue };
+            let kind = table.kinds.iter().rposition(|known| known == material).unwrap_or_else(|| {
+                table.kinds.push(*material);
                 table.kinds.len() - 1
             });
-            table.kind_of[usize::from(index)] = kind as u8;
+            table.kind_of[index] = kind as u8;
         }
         table
     }

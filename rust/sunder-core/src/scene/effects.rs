@@ -1,5 +1,6 @@
 //! Where an engine should raise dust and play a sound.
 
+use fastrand::Rng;
 use glam::Vec3;
 
 use super::{BodyId, Scene};
@@ -39,7 +40,11 @@ impl Scene {
 
     /// An effect around some voxels that are or were in a body.
     pub(super) fn show(&mut self, kind: EffectKind, id: BodyId, voxels: &Grid) {
-        let Some((_, index)) = voxels.voxels().next() else { return };
+        // The commonest of a few, so that one odd voxel does not tint a whole cloud.
+        let indices: Vec<_> =
+            voxels.samples(9, &mut Rng::with_seed(0)).into_iter().map(|cell| voxels.get(cell)).collect();
+        let count_of = |index: &&u8| indices.iter().filter(|other| other == index).count();
+        let Some(&index) = indices.iter().max_by_key(count_of) else { return };
         let (body, bounds) = (self.at(id), voxels.bounds());
         let (position, size) = (body.bounds_of(bounds).center(), body.length_of(bounds));
         self.add_effect(Effect { kind, position, size, body: Some(id), index });

@@ -31,10 +31,13 @@ const DENT_FALLOFF: f32 = 0.7;
 /// Joules for each point of toughness that break a landing body, per kg and per m³. The greater
 /// counts, so concrete breaks from a fall of 2.4 m, wood from 3.6 m and metal from 7.6 m.
 const BREAKING_ENERGY: (f32, f32) = (0.15, 300.0);
+/// Meters. A longer body needs less for each kg: its cracks grow with the square of its size, and
+/// its energy with the cube.
+const STURDY_LENGTH: f32 = 2.0;
 /// Meters. Shorter pieces do not break again.
 const LARGE_PIECE: f32 = 0.6;
 /// A landing that just breaks a body makes the first number of pieces, and the hardest the second.
-const LANDING_PIECES: (f32, f32) = (3.0, 12.0);
+const LANDING_PIECES: (f32, f32) = (3.0, 24.0);
 /// Meters by which a loose collider's surface may lie off the voxels.
 const CONTACT_SLACK: f32 = 0.5;
 /// Joules for each chip of dust, so that crumbs raise none.
@@ -130,6 +133,9 @@ impl Scene {
             let (drift, speed) = (impact.normal.normalize_or(Vec3::Y), LEAST_HARMFUL_SPEED);
             self.throw_chips(id, &voxels, Some(Burst { center: impact.position, drift, speed, amount }));
         }
+        if chips == 0.0 && body.is_piece() {
+            return true;
+        }
         let size = 2.0 * (DENT.0 * libm::cbrtf(energy / 1000.0)).min(WIDEST_DENT);
         self.add_effect(Effect {
             kind: EffectKind::Impact,
@@ -167,6 +173,7 @@ impl Scene {
         let volume = body.tangible().count() as f32 * body.cell_size().element_product();
         let needed = body.traits.materials.commonest(body.grid()).toughness
             * (BREAKING_ENERGY.0 * mass).max(BREAKING_ENERGY.1 * volume)
+            * (STURDY_LENGTH / body.length_of(body.bounds())).min(1.0)
             * libm::powf(frag.child_threshold_scale, body.generation as f32);
         energy * self.multiplier(DamageKind::Impact) * mass / self.whole_mass(body.id).mass / needed
     }

@@ -21,7 +21,7 @@ use puffs::{Puff, Puffs};
 /// Puffs a second from each plume.
 const FLAME_RATE: f32 = 9.0;
 const SMOKE_RATE: f32 = 1.2;
-const SOOT: Color = Color::from_rgb(0.16, 0.15, 0.15);
+const SOOT: Color = Color::from_rgb(0.24, 0.23, 0.22);
 
 pub struct Cue {
     pub kind: EffectKind,
@@ -62,8 +62,8 @@ pub struct Stage {
 impl Default for Stage {
     fn default() -> Self {
         Self {
-            clouds: Puffs::new(include_str!("cloud.gdshader")),
-            flames: Puffs::new(include_str!("flame.gdshader")),
+            clouds: Puffs::new(include_str!("cloud.gdshader"), 0),
+            flames: Puffs::new(include_str!("flame.gdshader"), 1),
             scenes: Default::default(),
             voices: Default::default(),
             random: Rng::with_seed(0),
@@ -108,6 +108,12 @@ impl Stage {
             }
             EffectKind::Break => self.emit(parent, Kind::Dust, place, (count, 1.2), cue.color, settings),
             EffectKind::Impact | EffectKind::Collapse => {
+                // A cloud the size of all that falls would hide the fall.
+                let place = Plume {
+                    size: size.min(if cue.kind == EffectKind::Collapse { 1.0 } else { 3.0 }),
+                    ..place
+                };
+                let count = place.size * 2.0 + 1.0;
                 self.emit(parent, Kind::Dust, place, (count, 0.6), cue.color, settings)
             }
         }
@@ -153,9 +159,11 @@ impl Stage {
         if let Some(scene) = replacement {
             return (0..count.min(1)).for_each(|_| self.scenes.play(parent, scene, place, color));
         }
+        // Smoke follows the fire that it comes from.
+        let delay = if matches!(kind, Kind::Smoke) { 0.35 } else { 0.0 };
         let (puffs, lifetime, rise, growth, opacity) = match kind {
-            Kind::Dust => (&mut self.clouds, 1.6 + 0.5 * place.size, 0.1, 1.4, 0.4),
-            Kind::Smoke => (&mut self.clouds, 4.0, 1.0, 2.2, 0.4),
+            Kind::Dust => (&mut self.clouds, 1.6 + 0.5 * place.size, 0.1, 1.4, 0.3),
+            Kind::Smoke => (&mut self.clouds, 4.0, 1.0, 2.2, 0.3),
             Kind::Flame => (&mut self.flames, 0.7, 1.6, 0.1, 1.0),
         };
         for _ in 0..count {
@@ -167,7 +175,7 @@ impl Stage {
                 size: place.size.sqrt().min(place.size * 2.0) * (0.7 + 0.6 * random.f32()),
                 growth,
                 color: color.with_alpha(opacity),
-                age: 0.0,
+                age: -delay * (0.5 + random.f32()),
                 lifetime: lifetime * (0.6 + 0.6 * random.f32()),
                 seed: random.f32(),
             });

@@ -24,6 +24,7 @@ pub struct Puff {
     /// The share by which it grows over its life.
     pub growth: f32,
     pub color: Color,
+    /// Unseen until it is above zero.
     pub age: f32,
     pub lifetime: f32,
     pub seed: f32,
@@ -31,13 +32,14 @@ pub struct Puff {
 
 pub struct Puffs {
     shader: &'static str,
+    render_priority: i32,
     puffs: VecDeque<Puff>,
     instances: Option<Instances>,
 }
 
 impl Puffs {
-    pub fn new(shader: &'static str) -> Self {
-        Self { shader, puffs: VecDeque::new(), instances: None }
+    pub fn new(shader: &'static str, render_priority: i32) -> Self {
+        Self { shader, render_priority, puffs: VecDeque::new(), instances: None }
     }
 
     pub fn count(&self) -> usize {
@@ -69,13 +71,14 @@ impl Puffs {
             let (mut shader, mut material) = (Shader::new_gd(), ShaderMaterial::new_gd());
             shader.set_code(&[self.shader, include_str!("puff.gdshaderinc")].concat());
             material.set_shader(&shader);
+            material.set_render_priority(self.render_priority);
             Instances::new(parent, QuadMesh::new_gd().upcast(), material.upcast(), ShadowCastingSetting::OFF)
         });
         instances.show(self.puffs.len(), |buffer| {
             let mut bounds = Aabb::default();
             for (instance, puff) in buffer.iter_mut().zip(&self.puffs) {
                 let (life, Vec3 { x, y, z }, Color { r, g, b, a }) =
-                    (puff.age / puff.lifetime, puff.position, puff.color);
+                    (puff.age.max(0.0) / puff.lifetime, puff.position, puff.color);
                 let size = puff.size * (1.0 + puff.growth * life.sqrt());
                 // The shader turns the quad to the camera, so the diagonal is free to carry these.
                 *instance =

@@ -9,20 +9,9 @@ use sunder_core::scene::{BodyId, MAX_RADIUS, Rule, Support, Traits};
 
 use super::DestructibleVoxel;
 use super::body::{BREAK_MODES, COLLIDER_MODES, SUPPORTS};
-use crate::convert::{not_negative, palette_index, within};
+use crate::convert::{not_negative, within};
 use crate::figure::{ColliderMode, assets};
 use crate::resources::{DestructibleMaterial, DestructibleModel};
-
-type MaterialResource = Gd<DestructibleMaterial>;
-
-fn material_entry((index, material): (Variant, Variant)) -> Result<(u8, MaterialResource), String> {
-    let wrong = || {
-        format!(
-            "a material table maps {index} to {material}, but must map a palette index to a DestructibleMaterial"
-        )
-    };
-    Ok((palette_index(index.try_to().map_err(|_| wrong())?, 1)?, material.try_to().map_err(|_| wrong())?))
-}
 
 impl DestructibleVoxel {
     pub(crate) fn model(&self) -> Option<Gd<DestructibleModel>> {
@@ -50,37 +39,33 @@ impl DestructibleVoxel {
         self.require_check.clone()
     }
 
-    /// The model's entries, then the overrides.
-    fn material_entries(&self) -> Vec<Result<(u8, MaterialResource), String>> {
-        let authored =
-            self.model.as_ref().map(|model| model.bind().material_entries().clone().upcast_any_dictionary());
-        let tables = [authored.as_ref(), Some(&self.material_overrides.0)]
-            .into_iter()
-            .flatten()
-            .filter(|table| !table.is_empty());
-        tables
-            .flat_map(|table| table.iter_shared())
-            .filter(|(_, material)| !material.is_nil())
-            .map(material_entry)
-            .collect()
-    }
-
-    pub(crate) fn material_at(&self, index: u8) -> Option<MaterialResource> {
-        let entry = self.material_entries().into_iter().flatten().rfind(|entry| entry.0 == index);
-        entry.map(|entry| entry.1).or_else(|| self.voxel_material.clone()).or_else(assets::concrete)
+    pub(crate) fn material_at(&self, index: u8) -> Option<Gd<DestructibleMaterial>> {
+        let overridden = self
+            .material_overrides
+            .0
+            .get(&i64::from(index).to_variant())
+            .and_then(|entry| entry.try_to().ok());
+        let authored = || self.model.as_ref()?.bind().get_material(index.into());
+        overridden.or_else(authored).or_else(|| self.voxel_material.clone()).or_else(assets::concrete)
     }
 
     fn materials(&self, mass_scale: f32) -> Result<Materials, String> {
         let scaled = |material: Material| Material { density: material.density * mass_scale, ..material };
-        let core = |material: &MaterialResource| {
+        let core = |material: &Gd<DestructibleMaterial>| {
             material.bind().to_core().map(scaled).map_err(|cause| format!("in a material, {cause}"))
         };
-        let entries = self
-            .material_entries()
-            .into_iter()
-            .map(|entry| entry.and_then(|(index, material)| Ok((index, core(&material)?))));
-        let default = self.voxel_material.as_ref().map_or(Ok(scaled(Material::CONCRETE)), core)?;
-        Ok(Materials::new(default, entries.collect::<Result<Vec<_>, _>>()?))
+        let mut uses =
+            self.model().map(|mut model| model.bind_mut().material_uses()).transpose()?.unwrap_or_default();
+        uses.extend(DestructibleMaterial::uses_in(&self.material_overrides.0)?);
+        let mut entries = Vec::new();
+        for (material, indices) in &uses {
+            let material = core(material)?;
+            entries.extend(indices.iter().map(|&index| (index, material)));
+        }
+        Ok(Materials::new(
+            self.voxel_material.as_ref().map_or(Ok(scaled(Material::CONCRETE)), core)?,
+            entries,
+        ))
     }
 
     /// `lineage_of` is asked about the nodes in `attach_only_to`.

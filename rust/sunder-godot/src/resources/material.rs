@@ -1,15 +1,19 @@
+use godot::builtin::AnyDictionary;
 use godot::classes::AudioStream;
 use godot::prelude::*;
 use sunder_core::material::{Behavior, Material};
 use sunder_core::scene::EffectKind;
 
 use super::frag_settings::PATTERNS;
-use crate::convert::{ToCore, ToEngine, choice, not_negative, within};
+use crate::convert::{ToCore, ToEngine, choice, not_negative, palette_index, within};
 use crate::effects::synth::Timbre;
 use crate::figure::assets;
 
 const BEHAVIORS: [Behavior; 5] =
     [Behavior::Solid, Behavior::Anchored, Behavior::Tension, Behavior::Fragile, Behavior::Decor];
+
+/// Each material with the palette indices that have it.
+pub type MaterialUses = Vec<(Gd<DestructibleMaterial>, Vec<u8>)>;
 
 fn place_in<T: PartialEq>(choices: &[T], value: T) -> i32 {
     choices.iter().position(|known| *known == value).unwrap_or(0) as i32
@@ -134,6 +138,25 @@ impl DestructibleMaterial {
         let mut resource = Gd::from_object(Self::from(material));
         resource.set_name(name);
         resource
+    }
+
+    /// Reads a table from palette indices to materials.
+    pub fn uses_in(table: &AnyDictionary) -> Result<MaterialUses, String> {
+        let mut uses = MaterialUses::new();
+        for (index, entry) in table.iter_shared().filter(|(_, entry)| !entry.is_nil()) {
+            let wrong = || {
+                format!(
+                    "a material table maps {index} to {entry}, but must map a palette index to a DestructibleMaterial"
+                )
+            };
+            let index = palette_index(index.try_to().map_err(|_| wrong())?, 1)?;
+            let material: Gd<Self> = entry.try_to().map_err(|_| wrong())?;
+            match uses.iter_mut().find(|(known, _)| *known == material) {
+                Some((_, indices)) => indices.push(index),
+                None => uses.push((material, vec![index])),
+            }
+        }
+        Ok(uses)
     }
 
     pub fn dust_color(&self) -> Option<Color> {

@@ -12,6 +12,7 @@ use sunder_core::vox;
 use sunder_core::voxels::CellBox;
 
 use super::DestructibleMaterial;
+use super::material::MaterialUses;
 use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index};
 use crate::figure::Tiles;
 use crate::meshes::{SHADES, bare_mesh, terrain};
@@ -29,6 +30,7 @@ thread_local! {
 pub struct DestructibleModel {
     model: Model,
     shared_palette: Option<Arc<Palette>>,
+    material_uses: Option<MaterialUses>,
     /// The meshes and colliders that intact bodies share.
     shared_tiles: Vec<(Fit, Tiles)>,
 
@@ -40,7 +42,7 @@ pub struct DestructibleModel {
     #[var(get, set)]
     pivot: PhantomVar<Vector3>,
     /// The [DestructibleMaterial] of each palette index that has one.
-    #[var(usage_flags = [STORAGE])]
+    #[var(rename = _materials, usage_flags = [STORAGE, INTERNAL])]
     materials: VarDictionary,
     base: Base<Resource>,
 }
@@ -287,6 +289,12 @@ impl DestructibleModel {
         &self.materials
     }
 
+    pub fn material_uses(&mut self) -> Result<MaterialUses, String> {
+        let uses =
+            self.material_uses.take().map_or_else(|| DestructibleMaterial::uses_in(&self.materials), Ok)?;
+        Ok(self.material_uses.insert(uses).clone())
+    }
+
     pub fn with_materials(mut resource: Gd<Self>, materials: VarDictionary) -> Gd<Self> {
         resource.bind_mut().materials = materials;
         resource
@@ -306,7 +314,7 @@ impl DestructibleModel {
     }
 
     fn note_change(&mut self) {
-        self.shared_palette = None;
+        (self.shared_palette, self.material_uses) = (None, None);
         self.shared_tiles.clear();
         self.base_mut().emit_changed();
     }
