@@ -163,7 +163,8 @@ func test_two_hundred_drums_all_go_off_a_few_in_a_frame():
 		drum.destroyed.connect(func(): ticks_of_ends.append(Engine.get_physics_frames()))
 	await ticks(2)
 	world.blast(Vector3(0, 0.45, 0), 0.5, 200)
-	await ticks(260)
+	while world.get_stats().pending_jobs > 0 and ticks_of_ends.size() < 200:
+		await ticks(1)
 	check_eq(ticks_of_ends.size(), 200)
 	check(ticks_of_ends.map(ticks_of_ends.count).max() <= 6)
 	check_valid()

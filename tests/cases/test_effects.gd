@@ -13,7 +13,8 @@ func effect_nodes(type: String) -> Array[Node]:
 func test_dust_is_tinted_and_scales_to_zero():
 	add_wall(configured(DestructibleMaterial.new(), {"dust_color": Color.MAGENTA}))
 	var marker := GDScript.new()
-	marker.source_code = "extends Node3D\nvar played = []\nfunc play(_size, color): played.append(color)"
+	marker.source_code = "extends Node3D\nvar played = []\n"
+	marker.source_code += "func play(_size, color): played.append(color)"
 	marker.reload()
 	var root := Node3D.new()
 	root.set_script(marker)

@@ -7,7 +7,7 @@ use glam::{Affine3, IVec3, Quat, Vec3};
 
 use crate::scene::{Body, BodyId};
 use crate::space::{Aabb, random_direction};
-use crate::voxels::Grid;
+use crate::voxels::{Grid, Key};
 
 const LIFETIME: f32 = 4.0;
 /// Chips shrink to nothing over their last seconds.
@@ -76,6 +76,7 @@ impl Default for Chips {
 
 struct Obstacle<'a> {
     body: &'a Body,
+    bounds: Aabb,
     to_cells: Affine3,
 }
 
@@ -83,6 +84,9 @@ impl Obstacle<'_> {
     /// The surface's normal, if a step ends in a voxel.
     #[inline]
     fn blocks(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
+        if !self.bounds.overlaps(&Aabb { min: from.min(to), max: from.max(to) }) {
+            return None;
+        }
         let [start, end] = [from, to].map(|point| self.to_cells.transform_point3(point));
         let [first, last] = [start, end].map(|point| point.floor().as_ivec3());
         let (voxels, bounds) = (self.body.tangible(), self.body.bounds());
@@ -90,8 +94,11 @@ impl Obstacle<'_> {
         {
             return None;
         }
-        // Only a step of several cells can pass through a wall.
-        if (last - first).abs().max_element() == 1 && voxels.get(last) == 0 {
+        // Only a step of several cells can pass through a wall, and only where there is a chunk.
+        let is_short = (last - first).abs().max_element() == 1;
+        let is_in_the_open =
+            || first >> 4 == last >> 4 && Key::of_cell(last).is_none_or(|key| voxels.chunk(key).is_none());
+        if if is_short { voxels.get(last) == 0 } else { is_in_the_open() } {
             return None;
         }
         let normal = voxels.raycast(bounds, start, end)?.normal;
@@ -219,8 +226,12 @@ impl Chips {
         for swarm in &mut self.swarms {
             swarm.age += seconds;
             let bodies = swarm.obstacles.iter().filter_map(|&id| body(id)).filter(|body| !body.is_free);
-            let obstacles: Vec<_> =
-                bodies.map(|body| Obstacle { body, to_cells: body.pose.inverse() }).collect();
+            let obstacle = |body: &'a Body| Obstacle {
+                body,
+                bounds: body.world_bounds(),
+                to_cells: body.pose.inverse(),
+            };
+            let obstacles: Vec<_> = bodies.map(obstacle).collect();
             swarm.chips.retain(|chip| swarm.age + chip.head_start < LIFETIME);
             let mut bounds = Aabb::default();
             for chip in &mut swarm.chips {

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use fastrand::Rng;
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
 use super::voronoi::{Courses, Diagram};
 use super::{Fracture, Pattern};
@@ -90,11 +90,12 @@ impl Stock<'_> {
         let center = self.fracture.impact.clamp(self.bounds.min.as_vec3(), self.bounds.max.as_vec3());
         let mut seeds = Vec::new();
         for wedge in 0..wedges {
-            let toward = Vec2::from_angle((wedge as f32 + random.f32() * unevenness) / wedges as f32 * TAU);
+            let (sine, cosine) =
+                libm::sincosf((wedge as f32 + random.f32() * unevenness) / wedges as f32 * TAU);
             seeds.extend(
                 radii
                     .iter()
-                    .map(|radius| center + (u * toward.x + v * toward.y) * radius / self.fracture.cell_size),
+                    .map(|radius| center + (u * cosine + v * sine) * radius / self.fracture.cell_size),
             );
         }
         self.plain(seeds, u + v)

@@ -133,7 +133,7 @@ impl Scene {
             let (drift, speed) = (impact.normal.normalize_or(Vec3::Y), LEAST_HARMFUL_SPEED);
             self.throw_chips(id, &voxels, Some(Burst { center: impact.position, drift, speed, amount }));
         }
-        if chips == 0.0 && body.is_piece() {
+        if chips == 0.0 && self.at(id).is_piece() {
             return true;
         }
         let size = 2.0 * (DENT.0 * libm::cbrtf(energy / 1000.0)).min(WIDEST_DENT);

@@ -11,7 +11,7 @@ use sunder_core::space::Motion;
 
 use super::cargo::{Cargo, Loan, Pivots};
 use crate::figure::{ColliderMode, Figure};
-use crate::nodes::{BodyNode, Heritage};
+use crate::nodes::{BodyNode, Heritage, Place};
 
 /// What the physics engine takes the node for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -40,7 +40,9 @@ pub struct Avatar {
     pub id: BodyId,
     pub is_piece: bool,
     pub role: Cell<Role>,
-    pub node: RefCell<Option<BodyNode>>,
+    node: RefCell<Option<BodyNode>>,
+    /// That of the node. Borrowing a node costs a system call.
+    figure: RefCell<Option<Rc<RefCell<Figure>>>>,
     /// The node that it had when it ended.
     last_node: Cell<Option<InstanceId>>,
     /// Until it has landed.
@@ -78,6 +80,7 @@ impl Avatar {
             is_piece,
             role: Cell::new(Role::Unborn),
             node: RefCell::default(),
+            figure: RefCell::default(),
             last_node: Cell::new(None),
             origin: RefCell::default(),
             riders: RefCell::default(),
@@ -119,7 +122,14 @@ impl Avatar {
     }
 
     pub fn figure(&self) -> Option<Rc<RefCell<Figure>>> {
-        self.node().map(|node| node.bind().figure.clone())
+        self.figure.borrow().clone()
+    }
+
+    pub fn attach(&self, node: &mut BodyNode, world: InstanceId) {
+        self.node.replace(Some(node.clone()));
+        let mut body = node.bind_mut();
+        body.place = Some(Place { world, id: self.id });
+        self.figure.replace(Some(body.figure.clone()));
     }
 
     pub fn collider(&self) -> (ColliderMode, f32) {
@@ -132,6 +142,7 @@ impl Avatar {
         let was_unborn = self.role.replace(Role::Gone) == Role::Unborn;
         self.riders.take();
         self.origin.take();
+        self.figure.take();
         let Some(mut node) = self.node.take().filter(Gd::is_instance_valid) else { return };
         node.bind_mut().place = None;
         self.last_node.set(Some(node.instance_id()));

@@ -14,6 +14,9 @@ pub struct Clock {
     since: Cell<Option<Instant>>,
     /// The fragments that have landed in this frame.
     pub spawned: Cell<usize>,
+    /// What chips and effects took in the last frame. They come after all landings.
+    pub drawing: Cell<Duration>,
+    has_landed: Cell<bool>,
 }
 
 /// Counts the time until it is dropped. One inside another counts nothing twice.
@@ -45,7 +48,13 @@ impl Clock {
             let spent = self.spent.take();
             self.spent_last_frame.set(if passed == 1 { spent } else { Duration::ZERO });
             self.spawned.set(0);
+            self.has_landed.set(false);
         }
+    }
+
+    /// True once in each frame.
+    pub fn is_first_landing(&self) -> bool {
+        !self.has_landed.replace(true)
     }
 
     /// In this frame so far.

@@ -29,6 +29,12 @@ const MOST_FLUSH_ROUNDS: usize = 64;
 /// More effects in one frame cannot be told apart.
 const MOST_CUES: usize = 32;
 
+/// The tiles that one hit on one body needs at most. They are uploaded whatever the time.
+const LEAST_STEPS: usize = 8;
+
+/// So many fragments land in a frame whatever the time, so that a slow machine keeps up.
+const LEAST_FRAGMENTS: usize = 4;
+
 type Built = VecDeque<(usize, Key, TileGeometry)>;
 
 struct Landing {
@@ -36,7 +42,6 @@ struct Landing {
     building: Option<Task<Built>>,
     /// By the index of their plan.
     built: Built,
-    prepared: usize,
     is_committed: bool,
     fragments: VecDeque<Plan>,
     vacated: Vec<Aabb>,
@@ -260,7 +265,7 @@ impl Hub {
             plans,
             building,
             built,
-            prepared: 0,
+
             is_committed: false,
             fragments: VecDeque::new(),
             vacated: changes.vacated,
@@ -273,9 +278,11 @@ impl Hub {
     /// Returns whether the landing is done. The first in line always gets somewhere.
     fn advance(&self, landing: &mut Landing, is_budgeted: bool, is_first: bool) -> bool {
         let options = self.options();
-        // However late in the budget, an ordinary hit has the time to be seen in this frame.
-        let deadline =
-            options.frame_budget.max(self.clock.spent() + options.frame_budget / 4 * u32::from(is_first));
+        // A fifth is left for the step that passes the deadline. However late it is, an ordinary hit
+        // has the time to be seen in this frame.
+        let least = self.clock.spent()
+            + options.frame_budget / 8 * u32::from(is_first && self.clock.is_first_landing());
+        let deadline = (options.frame_budget * 4 / 5).saturating_sub(self.clock.drawing.get()).max(least);
         let is_late = || is_budgeted && self.clock.spent() > deadline;
         if let Some(task) = &landing.building {
             let Some(built) = (if is_budgeted { task.poll() } else { Some(task.wait()) }) else {
@@ -287,13 +294,16 @@ impl Hub {
         if !landing.is_committed {
             let is_parent_busy =
                 !is_budgeted && landing.plans.iter().any(|plan| self.is_parent_busy(&plan.avatar));
-            if is_parent_busy || !self.prepare(landing, is_late) {
+            let is_large =
+                landing.built.iter().filter(|tile| !landing.plans[tile.0].is_fragment).count() > LEAST_STEPS;
+            // A large commit gets a frame of its own.
+            if is_parent_busy || !self.prepare(landing, is_late) || (is_large && is_late()) {
                 return false;
             }
             self.commit(landing);
         }
         let has_room = || !is_budgeted || self.clock.spawned.get() < options.pieces_per_frame;
-        while has_room() && !(is_late() && self.clock.spawned.get() > 0) {
+        while has_room() && !(is_late() && self.clock.spawned.get() >= LEAST_FRAGMENTS) {
             let Some(mut plan) = landing.fragments.pop_front() else { break };
             self.clock.spawned.set(self.clock.spawned.get() + 1);
             plan.upload();
@@ -309,8 +319,6 @@ impl Hub {
 
     /// Uploads the meshes and makes the nodes that the commit needs. Returns whether all is ready.
     fn prepare(&self, landing: &mut Landing, is_late: impl Fn() -> bool) -> bool {
-        /// What one hit on one body needs at most, and gets whatever the time.
-        const LEAST_STEPS: usize = 8;
         let mut steps = 0;
         let mut must_wait = || {
             steps += 1;
@@ -322,19 +330,16 @@ impl Hub {
                 plan.geometry.push((key, geometry));
             } else {
                 plan.tiles.push(Tile::new(key, geometry));
+                // Outside the tree nobody sees an island, so it can be dressed bit by bit.
+                let unborn =
+                    (plan.avatar.role.get() == Role::Unborn).then(|| self.make_node(&plan.avatar)).flatten();
+                unborn
+                    .filter(|node| !node.is_inside_tree())
+                    .into_iter()
+                    .for_each(|node| plan.show_tiles(node));
                 if must_wait() {
                     return false;
                 }
-            }
-        }
-        while let Some(plan) = landing.plans.get(landing.prepared) {
-            landing.prepared += 1;
-            if !plan.is_fragment
-                && plan.avatar.role.get() == Role::Unborn
-                && self.make_node(&plan.avatar).is_some()
-                && must_wait()
-            {
-                return false;
             }
         }
         true

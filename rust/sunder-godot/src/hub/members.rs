@@ -9,11 +9,11 @@ use godot::prelude::*;
 use sunder_core::geometry::{Fit, TileJob};
 use sunder_core::scene::{Body, BodyId, BodySpec, Scene, Traits};
 
-use super::avatar::Avatar;
+use super::avatar::{Avatar, Role};
 use super::{Hub, ancestor};
 use crate::convert::{OrReport, ToCore};
 use crate::figure::{Tile, Tiles};
-use crate::nodes::{BodyNode, Place, VoxelGroup};
+use crate::nodes::{BodyNode, VoxelGroup};
 
 /// What a node keeps of its body while it is out of the tree.
 pub struct Stash {
@@ -94,6 +94,7 @@ pub fn leave(node: &mut BodyNode) {
     let Some(avatar) = hub.avatar(id) else { return };
     let (run, mass_scale, is_altered, stretch) =
         (hub.run(), avatar.mass_scale.get(), avatar.is_altered.get(), avatar.stretch.get());
+    hub.may_have_orphans.set(true);
     let body = hub.expel(id);
     node.bind_mut().stash = body.map(|body| Stash { body, run, mass_scale, is_altered, stretch });
 }
@@ -188,6 +189,7 @@ pub fn refresh_look(node: &mut BodyNode) {
 impl Hub {
     fn admit(&self, node: &mut BodyNode) {
         let _timed = self.clock.timed();
+        self.drop_orphans();
         self.read_options();
         let stash = node.bind_mut().stash.take();
         let is_piece = node.bind().is_piece;
@@ -214,9 +216,9 @@ impl Hub {
         let avatar = Rc::new(Avatar::new(id, is_piece, state, mass_scale));
         avatar.is_altered.set(is_altered);
         avatar.stretch.set(stretch);
-        avatar.node.replace(Some(node.clone()));
+        avatar.attach(node, self.key);
         self.avatars.borrow_mut().insert(id, avatar.clone());
-        node.bind_mut().place = Some(Place { world: self.key, id });
+
         node.set_notify_local_transform(true);
         self.fit_mass(&avatar);
 
@@ -226,6 +228,18 @@ impl Hub {
         show_anew(node, frame, all_tiles(node, &body, fit, kept.is_none(), &workers), !is_altered);
         self.embody_entering(&avatar, &body);
         self.note_entered(&body);
+    }
+
+    /// Pieces that have not landed go with their level, as those that have do.
+    pub(super) fn drop_orphans(&self) {
+        if self.may_have_orphans.take() && self.pending_landings() > 0 {
+            let is_orphan =
+                |avatar: &&Rc<Avatar>| avatar.role.get() == Role::Unborn && self.parent_for(avatar).is_none();
+            let mut orphans: Vec<_> =
+                self.avatars.borrow().values().filter(is_orphan).map(|avatar| avatar.id).collect();
+            orphans.sort_unstable();
+            orphans.into_iter().for_each(|id| _ = self.expel(id));
+        }
     }
 
     /// Takes a body out of the world. What it held falls by the end of the frame.

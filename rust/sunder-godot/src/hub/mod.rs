@@ -109,6 +109,8 @@ pub struct Hub {
     /// Bodies with proxies, whose settings are polled in turn.
     proxied: RefCell<BTreeSet<BodyId>>,
     clock: clock::Clock,
+    /// A node has left the tree, and may have been the parent-to-be of pieces.
+    may_have_orphans: Cell<bool>,
     hit_count: Cell<u64>,
     /// How many hits and flushes are running inside each other's signals.
     depth: Cell<u32>,
@@ -224,6 +226,7 @@ impl Hub {
             cues: RefCell::default(),
             proxied: RefCell::default(),
             clock: clock::Clock::default(),
+            may_have_orphans: Cell::new(false),
             hit_count: Cell::new(0),
             depth: Cell::new(0),
         });
@@ -335,7 +338,8 @@ impl Hub {
         self.find_impacts(seconds);
         self.step_stress();
         self.step_fire(seconds);
-        self.run_explosions(1);
+        // A chain waits for its own debris, or its landings would pile up.
+        self.run_explosions(usize::from(self.pending_landings() <= 2));
         self.tend_rubble(seconds);
         self.wake_vacated();
         self.tend_debris(seconds);
@@ -352,8 +356,10 @@ impl Hub {
         } else {
             self.refill_pool();
         }
+        let before = self.clock.spent();
         self.show_chips(seconds);
         self.show_effects(seconds);
         self.show_stress(false);
+        self.clock.drawing.set(self.clock.spent() - before);
     }
 }

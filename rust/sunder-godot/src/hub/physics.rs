@@ -16,7 +16,7 @@ use super::avatar::{Avatar, Role};
 use super::{Hub, ancestor, emit};
 use crate::convert::{ToCore, ToEngine};
 use crate::figure::{ColliderMode, Tile, Tiles};
-use crate::nodes::{BodyNode, DestructibleVoxel, Place, VoxelGroup};
+use crate::nodes::{BodyNode, DestructibleVoxel, VoxelGroup};
 
 /// What one body is to become, as of the moment when its tiles were asked for.
 pub struct Plan {
@@ -53,6 +53,13 @@ impl Plan {
             motion: body.motion,
             has_new_tiles: false,
         }
+    }
+
+    pub fn show_tiles(&mut self, node: BodyNode) {
+        let (Some(figure), look) = (self.avatar.figure(), node.bind().look()) else { return };
+        self.has_new_tiles |= !self.tiles.is_empty();
+        figure.borrow_mut().view.set_intact(!self.avatar.is_altered.get());
+        figure.borrow_mut().set_tiles(&mut node.upcast(), std::mem::take(&mut self.tiles), &look);
     }
 
     pub fn upload(&mut self) {
@@ -101,8 +108,7 @@ impl Hub {
         let (heritage, body) = (avatar.origin.borrow().as_ref()?.heritage.clone(), self.snapshot(avatar.id)?);
         let mut node = self.node_from_pool();
         heritage.give_to(&mut node, body.cell_size().min_element(), body.is_free);
-        node.bind_mut().place = Some(Place { world: self.key, id: avatar.id });
-        avatar.node.replace(Some(node.clone()));
+        avatar.attach(&mut node, self.key);
         bake_scale(avatar, &node, &body, orientation(&body.pose));
         node.set_transform(transform_of(&body).engine());
         Some(node)
@@ -120,7 +126,7 @@ impl Hub {
         avatar.node()
     }
 
-    fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
+    pub(super) fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
         let parent =
             Gd::<Node>::try_from_instance_id(avatar.origin.borrow().as_ref()?.heritage.parent?).ok()?;
         let is_here =
@@ -188,10 +194,7 @@ impl Hub {
                 self.loosen(&plan.avatar, &mut node, &body);
             }
             self.release_rubble(&plan.avatar);
-            plan.has_new_tiles = !plan.tiles.is_empty();
-            let (figure, look) = (node.bind().figure.clone(), node.bind().look());
-            figure.borrow_mut().view.set_intact(!plan.avatar.is_altered.get());
-            figure.borrow_mut().set_tiles(&mut node.upcast(), std::mem::take(&mut plan.tiles), &look);
+            plan.show_tiles(node);
         }
         plans.iter().for_each(|plan| self.cast(plan));
         plans.iter().for_each(|plan| self.deliver(&plan.avatar));
@@ -308,7 +311,9 @@ impl Hub {
                 (plan.motion.velocity_at(whole.center) + kick.linear, plan.motion.angular + kick.angular);
             node.set_linear_velocity(linear.engine());
             node.set_angular_velocity(angular.engine());
-            node.set_sleeping(false);
+            if old_role != Role::Unborn {
+                node.set_sleeping(false);
+            }
             plan.avatar.last_motion.set(Motion { center: whole.center, linear, angular });
             self.scene.borrow_mut().set_motion(body.id, plan.avatar.last_motion.get());
         }

@@ -227,6 +227,7 @@ impl Hub {
     /// Brings the core up to date with the scene tree, before a question or a hit.
     pub fn catch_up(&self) {
         let _timed = self.clock.timed();
+        self.drop_orphans();
         self.read_options();
         self.read_moved();
         let avatars = self.avatars.borrow();

@@ -42,7 +42,7 @@ pub struct DestructibleModel {
     #[var(get, set)]
     pivot: PhantomVar<Vector3>,
     /// The [DestructibleMaterial] of each palette index that has one.
-    #[var(rename = _materials, usage_flags = [STORAGE, INTERNAL])]
+    #[var(usage_flags = [STORAGE, INTERNAL])]
     materials: VarDictionary,
     base: Base<Resource>,
 }
