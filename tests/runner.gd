@@ -17,6 +17,7 @@ class Call:
 
 
 func _initialize() -> void:
+	preload("res://pacing.gd").keep_workers_abreast(self)
 	for argument in OS.get_cmdline_user_args():
 		var parts := argument.trim_prefix("--").split("=", true, 1)
 		_options[parts[0]] = parts[-1]

@@ -51,3 +51,20 @@ func bench_idle():
 	var figures := [["mean", spent.reduce(func(a, b): return a + b) / spent.size(), "ms"]]
 	figures += [["pieces", stats.pieces, ""], ["awake", stats.awake_pieces, ""]]
 	report("idle", "2,000 bodies and settled pieces", figures, ["mean", 0.05])
+
+
+func bench_chipping():
+	for pits in [100, 400]:
+		var model := block(Vector3i(60, 40, 4))
+		for index in pits:
+			model.set_voxel(Vector3i(index % 20 * 3, index / 20 * 2, 3), 0)
+		var body := add_body(model, FIXED)
+		var case := "%d boxes at first" % world.get_stats().shapes
+		var caller := add_caller({"radius": 0.08})
+		var chip := func(tick): caller.explode_at(Vector3(tick % 20 * 0.3, tick / 20 * 0.2, 0.35))
+		var spent := await time_frames(300, chip)
+		var figures := [
+			["median", percentile(spent, 0.5), "ms"], ["p99", percentile(spent, 0.99), "ms"]
+		]
+		report("chipping a body each tick", case, figures, ["p99", 2])
+		body.free()

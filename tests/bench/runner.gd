@@ -5,6 +5,7 @@ const FOLDER := "res://bench/"
 
 
 func _initialize() -> void:
+	preload("res://pacing.gd").keep_workers_abreast(self)
 	var filter := "".join(OS.get_cmdline_user_args())
 	await process_frame
 	for file in DirAccess.get_files_at(FOLDER):

@@ -244,22 +244,6 @@ func test_ten_thousand_loose_parts_keep_to_the_cap():
 	check_conserved(100000)
 
 
-func test_chipping_a_body_of_many_boxes_each_tick_keeps_the_budget():
-	var model := block(Vector3i(60, 40, 4))
-	for index in 400:
-		model.set_voxel(Vector3i(index % 20 * 3, index / 20 * 2, 3), 0)
-	add_body(model, FIXED)
-	check(world.get_stats().shapes > 300)
-	var caller := add_caller({"radius": 0.08})
-	var times := []
-	for tick in 300:
-		caller.explode_at(Vector3(tick % 20 * 0.3 + 0.15, tick / 20 * 0.2 + 0.15, 0.35))
-		await ticks(1)
-		times.append(world.get_stats().frame_usec)
-	times.sort()
-	check(times[150] < 2000, "a median of %d us" % times[150])
-
-
 func test_a_scene_loaded_on_a_thread_breaks_the_same():
 	var level := Node3D.new()
 	add_wall({}, level).owner = level

@@ -15,7 +15,7 @@ const FADE: f32 = 0.6;
 /// More than this in one burst cannot be told apart.
 const MOST_IN_BURST: usize = 1500;
 /// The nearest bodies that a burst bounces off. Each costs every chip a test.
-const MOST_OBSTACLES: usize = 12;
+pub(crate) const MOST_OBSTACLES: usize = 9;
 const BOUNCE: f32 = 0.3;
 const GRIP: f32 = 0.6;
 const REST_SPEED: f32 = 0.5;

@@ -51,8 +51,6 @@ pub fn tour(
     mut on_line: impl FnMut(&str),
 ) -> Result<()> {
     let mut command = godot.command(project)?;
-    // The demo project runs Jolt on one thread under this tag, as the tests do.
-    command.env("GODOT_EDITOR_CUSTOM_FEATURES", "unpaced");
     command.arg("--headless").args(godot::FIXED_STEP).args(["--", "--tour"]).args(arguments);
     let mut finished = false;
     godot::run_checked(command, TOUR_TIMEOUT, |line| {

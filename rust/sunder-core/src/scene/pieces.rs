@@ -5,8 +5,9 @@ use glam::Vec3;
 use super::links::Pair;
 use super::search::Doubt;
 use super::{Birth, BodyId, Report, Scene};
-use crate::chips::Burst;
+use crate::chips::{Burst, MOST_OBSTACLES};
 use crate::mass::MassProperties;
+use crate::space::Aabb;
 use crate::voxels::Grid;
 
 impl Scene {
@@ -53,10 +54,15 @@ impl Scene {
         let mut burst =
             burst.unwrap_or_else(|| Burst::falling(bounds.center(), body.traits.frag.chip_amount));
         burst.amount *= self.settings.detail;
-        let reach = crate::space::Aabb { min: bounds.min - Vec3::new(3.0, 20.0, 3.0), max: bounds.max + 3.0 };
-        let near = self.broad_phase.overlapping(reach).into_iter().map(|id| &self.bodies[&id]);
-        let obstacles =
-            near.filter(|body| !body.is_free).map(|body| (body.id, body.world_bounds())).collect();
+        let standing_in = |reach: Aabb| {
+            let near = self.broad_phase.overlapping(reach).into_iter().map(|id| &self.bodies[&id]);
+            near.filter(|body| !body.is_free).map(|body| (body.id, body.world_bounds())).collect::<Vec<_>>()
+        };
+        let mut obstacles = standing_in(bounds.grown(1.0));
+        if obstacles.len() < MOST_OBSTACLES {
+            obstacles =
+                standing_in(Aabb { min: bounds.min - Vec3::new(3.0, 20.0, 3.0), max: bounds.max + 3.0 });
+        }
         self.chips.throw(body, voxels, &burst, obstacles);
     }
 

@@ -83,6 +83,12 @@ impl Stage {
         self.clouds.is_idle() && self.flames.is_idle() && self.scenes.is_idle() && self.voices.count() == 0
     }
 
+    pub fn clear(&mut self) {
+        self.clouds.clear();
+        self.flames.clear();
+        self.scenes.step(f32::MAX);
+    }
+
     pub fn puff_count(&self) -> usize {
         self.clouds.count() + self.flames.count()
     }

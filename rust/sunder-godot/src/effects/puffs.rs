@@ -47,7 +47,11 @@ impl Puffs {
     }
 
     pub fn is_idle(&self) -> bool {
-        self.puffs.is_empty()
+        self.puffs.is_empty() && self.instances.as_ref().is_none_or(|instances| instances.shown() == 0)
+    }
+
+    pub fn clear(&mut self) {
+        self.puffs.clear();
     }
 
     pub fn add(&mut self, puff: Puff) {

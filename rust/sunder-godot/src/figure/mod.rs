@@ -65,8 +65,9 @@ impl Figure {
 
     /// Shows tiles at once. Their colliders wait for `Collider::apply`.
     pub fn set_tiles(&mut self, node: &mut Gd<Node>, tiles: Tiles, look: &Look) {
+        self.view.set_look(look);
         for tile in tiles {
-            self.view.show(node, &tile, &self.frame, look);
+            self.view.show(node, &tile, &self.frame);
             self.collider.set_tile(tile.key, tile.cuboids);
         }
     }

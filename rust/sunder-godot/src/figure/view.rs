@@ -18,6 +18,12 @@ pub struct Look {
     pub cast_shadow: ShadowCastingSetting,
 }
 
+impl Default for Look {
+    fn default() -> Self {
+        Self { material: None, layers: 1, cast_shadow: ShadowCastingSetting::ON }
+    }
+}
+
 impl Look {
     pub fn apply(&self, instance: &mut Gd<MeshInstance3D>) {
         instance.set_material_override(&self.material.clone().unwrap_or_else(assets::default_material));
@@ -31,6 +37,8 @@ pub struct View {
     shown: Map<Key, (Gd<MeshInstance3D>, usize)>,
     /// Children without a mesh. A node cannot always be freed when its tile empties.
     spare: Vec<Gd<MeshInstance3D>>,
+    /// That of all its children.
+    look: Look,
     is_hidden: bool,
     /// Drawn in place of the tiles.
     overlay: Option<Gd<MeshInstance3D>>,
@@ -41,12 +49,13 @@ pub struct View {
 
 impl View {
     pub fn add_spare(&mut self, node: &mut Gd<Node>) {
-        let instance = MeshInstance3D::new_alloc();
+        let mut instance = MeshInstance3D::new_alloc();
+        self.look.apply(&mut instance);
         self.spare.push(instance.clone());
         node.add_child_ex(&instance).internal(InternalMode::FRONT).done();
     }
 
-    pub(super) fn show(&mut self, node: &mut Gd<Node>, tile: &Tile, frame: &Affine3, look: &Look) {
+    pub(super) fn show(&mut self, node: &mut Gd<Node>, tile: &Tile, frame: &Affine3) {
         let old = self.shown.remove(&tile.key).map(|(instance, _)| instance).filter(Gd::is_instance_valid);
         let Some(mesh) = &tile.mesh else {
             return old.into_iter().for_each(|instance| self.put_aside(instance));
@@ -61,7 +70,6 @@ impl View {
         if is_new {
             instance.set_transform(frame.engine());
             instance.set_visible(self.draws_tiles());
-            look.apply(&mut instance);
         }
         instance.set_mesh(mesh);
         if is_new && instance.is_inside_tree() {
@@ -93,8 +101,12 @@ impl View {
         self.instances().for_each(|mut instance| instance.set_transform(frame.engine()));
     }
 
-    pub fn set_look(&self, look: &Look) {
-        self.instances().for_each(|mut instance| look.apply(&mut instance));
+    pub fn set_look(&mut self, look: &Look) {
+        if self.look != *look {
+            self.look = look.clone();
+            let spare = self.spare.iter().filter(|instance| instance.is_instance_valid()).cloned();
+            self.instances().chain(spare).for_each(|mut instance| look.apply(&mut instance));
+        }
     }
 
     /// For a body that something else draws.

@@ -183,7 +183,7 @@ pub fn refresh_collider(node: &mut BodyNode) {
 pub fn refresh_look(node: &mut BodyNode) {
     at_home(node, |hub, avatar| hub.thaw(avatar.id));
     let body = node.bind();
-    body.figure.try_borrow().iter().for_each(|figure| figure.view.set_look(&body.look()));
+    body.figure.try_borrow_mut().iter_mut().for_each(|figure| figure.view.set_look(&body.look()));
 }
 
 impl Hub {

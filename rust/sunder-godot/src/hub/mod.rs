@@ -264,6 +264,8 @@ impl Hub {
         self.rubble.take();
         self.proxied.take();
         self.stress.take();
+        self.cues.take();
+        self.stage.try_borrow_mut().iter_mut().for_each(|stage| stage.clear());
     }
 
     pub fn host(&self, node: &mut Gd<DestructionWorld>) {

@@ -110,7 +110,6 @@ impl Hub {
         heritage.give_to(&mut node, body.cell_size().min_element(), body.is_free);
         avatar.attach(&mut node, self.key);
         bake_scale(avatar, &node, &body, orientation(&body.pose));
-        node.set_transform(transform_of(&body).engine());
         Some(node)
     }
 
@@ -118,6 +117,7 @@ impl Hub {
     pub(super) fn node_on_demand(&self, avatar: &Avatar) -> Option<BodyNode> {
         let mut node = self.make_node(avatar)?;
         if avatar.role.get() == Role::Unborn && node.get_parent().is_none() {
+            node.set_transform(transform_of(&*self.snapshot(avatar.id)?).engine());
             DestructibleVoxel::hold_still(&mut node, false);
             if let Some(mut parent) = self.parent_for(avatar).filter(|parent| parent.is_node_ready()) {
                 parent.add_child(&node);

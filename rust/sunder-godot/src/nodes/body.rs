@@ -191,6 +191,8 @@ impl IRigidBody3D for DestructibleVoxel {
     // A user's script would replace `_enter_tree` and its kin. Notifications still arrive.
     fn on_notification(&mut self, what: Node3DNotification) {
         match what {
+            // A piece that lands is in its world already.
+            Node3DNotification::ENTER_WORLD if self.place.is_some() => {}
             Node3DNotification::ENTER_WORLD => self.unbound(|node| {
                 Self::watch_model(node, true);
                 hub::enter(node);

@@ -73,6 +73,10 @@ impl Analyst {
     /// Answers for the structures that have changed, and for some free wholes.
     pub fn answer(&mut self, wholes: Vec<(Structure, Loading)>, cancel: &AtomicBool) -> Vec<Answer> {
         let settings = self.settings;
+        if !settings.enabled && !settings.is_shown {
+            // A change of the settings marks every structure again.
+            self.dirty.clear();
+        }
         let answer = |case: &Case, demands: &[Demand], may_fail: bool| Answer {
             members: strained_ids(&case.frame.structure).collect(),
             failures: if may_fail && settings.enabled { cracks::failures(case, demands) } else { Vec::new() },
