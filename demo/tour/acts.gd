@@ -1,0 +1,162 @@
+extends RefCounted
+## What the tour does in each scene, and what must come of it. A method has its scene's name.
+
+const LOOSE := DestructibleVoxel.STATE_DISCONNECTED
+
+var _visit: Visit
+
+
+func _init(visit: Visit) -> void:
+	_visit = visit
+
+
+func street(scene: Exhibit) -> void:
+	if scene.model_path:
+		await _demolish(scene.guest, scene.stage.gun)
+		return
+	var gun: Gun = scene.stage.gun
+	for at: Vector3 in [Vector3(9, 4, 0), Vector3(10.5, 2, 0), Vector3(-8, 4.5, 0)]:
+		_visit.expect(gun.shoot(at).removed_voxels > 0, "a shot makes a hole")
+		await _visit.wait(0.1)
+	for at: Vector3 in [Vector3(7, 3, 0.3), Vector3(-1, 6, 2.6), Vector3(-1.2, 6, 0)]:
+		gun.blast(at)
+		await _visit.wait(0.3)
+	gun.blast(Vector3(1.5, 6.4, 2.4))
+	await _visit.wait(4.5)
+	var belfry := scene.world.raycast(Vector3(-3, 13, 1), Vector3(3, 13, 1))
+	_visit.expect(belfry.is_empty(), "the clock tower falls")
+
+
+func patterns(scene: Exhibit) -> void:
+	_visit.press(KEY_2)
+	await _visit.wait(1.0)
+	_visit.expect(_visit.pieces >= scene.walls.size(), "each wall is sliced")
+	_visit.press(KEY_3)
+	await _visit.wait(0.3)
+	_visit.expect(_visit.removed_voxels() == 0, "the walls are restored")
+	_visit.press(KEY_1)
+	await _visit.wait(1.0)
+	for wall: DestructibleVoxel in scene.walls:
+		_visit.expect(_pieces_of(wall).size() >= 4, "each wall falls into pieces")
+
+
+func caller(scene: Exhibit) -> void:
+	_visit.press(KEY_1)
+	await _visit.wait(1.0)
+	_visit.expect(scene.spared.get_health() == 1.0, "the blacklisted wall is whole")
+	_visit.expect(scene.armored.get_health() < 1.0, "the armored wall is marked")
+	_visit.expect(scene.armored.get_health() > scene.plain.get_health(), "armor softens the hit")
+	scene.stage.camera.look_at(scene.spared.position + Vector3.UP * 2.0)
+	_visit.press(KEY_2)
+	await _visit.wait(1.0)
+	_visit.expect(scene.spared.get_health() < 1.0, "the projectile breaks what it hits")
+
+
+func support(scene: Exhibit) -> void:
+	_visit.press(KEY_1)
+	await _visit.wait(1.0)
+	_visit.expect(scene.vase.get_state() != LOOSE, "one pillar holds the beam and the vase")
+	_visit.press(KEY_2)
+	await _visit.wait(1.5)
+	_visit.expect(scene.vase.get_state() == LOOSE, "the vase comes loose")
+	_visit.expect(scene.beam.global_position.y < 2.5, "the beam falls")
+
+
+func lift(scene: Exhibit) -> void:
+	await _visit.wait(2.0)
+	_visit.expect(scene.crate.position.y > 2.0, "the lift carries the crate")
+	_visit.press(KEY_1)
+	await _visit.wait(1.5)
+	_visit.expect(_visit.islands > 0, "the roof falls")
+	_visit.expect(scene.cabin.global_position.y > 3.5, "the lift goes on")
+
+
+func rig(scene: Exhibit) -> void:
+	await _visit.wait(1.0)
+	_visit.expect(_visit.islands == 0, "walking detaches no limb")
+	_visit.press(KEY_1)
+	await _visit.wait(1.0)
+	_visit.expect(scene.parts.left_foot.get_state() == LOOSE, "the foot drops")
+	_visit.expect(scene.parts.left_thigh.get_state() != LOOSE, "the thigh stays")
+	_visit.press(KEY_2)
+	await _visit.wait(2.5)
+	var head: Vector3 = scene.parts.head.global_position
+	_visit.expect(head.y < 2.0, "the ragdoll falls")
+	_visit.expect(head.distance_to(scene.parts.chest.global_position) < 0.8, "its head stays on")
+
+
+func followers(scene: Exhibit) -> void:
+	_visit.press(KEY_1)
+	await _visit.wait(2.0)
+	var holder: Node = scene.joint.get_node_or_null(scene.joint.node_a)
+	_visit.expect(holder != null and holder != scene.gallows, "the joint moves to a piece")
+	_visit.expect(scene.lamp.global_position.y < 2.5, "the light falls with the beam")
+
+
+func debris(scene: Exhibit) -> void:
+	for pour in 3:
+		_visit.press(KEY_1)
+		await _visit.wait(1.2)
+	_visit.expect(_visit.stat("pieces") <= scene.world.max_pieces, "the cap holds")
+	await _visit.wait(6.0)
+	_visit.expect(_visit.stat("pieces") in range(1, 100), "the small pieces go and the large stay")
+	_visit.expect(_visit.stat("awake_pieces") < _visit.stat("pieces"), "the rubble comes to rest")
+
+
+func colliders(scene: Exhibit) -> void:
+	_visit.press(KEY_1)
+	await _visit.wait(2.0)
+	var balls: Dictionary = scene.balls
+	for mode: String in ["Smart", "Exact"]:
+		_visit.expect(absf(balls[mode].position.y - 0.75) < 0.1, "a ball lies in the trough")
+	_visit.expect(balls.Convex.position.x > 0.8, "a ball rolls off the hull")
+	_visit.expect(balls.Box.position.y > 1.8, "a ball lies on the box")
+	_visit.expect(balls.None.position.y < 0.4, "a ball falls through")
+
+
+func tower(scene: Exhibit) -> void:
+	_visit.press(KEY_V)
+	_visit.press(KEY_1)
+	await _visit.wait(1.5)
+	_visit.expect(scene.tower.get_health() > 0.95, "it stands on three legs")
+	for leg in 2:
+		_visit.press(KEY_1)
+		await _visit.wait(0.7)
+	await _visit.wait(4.0)
+	_visit.expect(scene.tower.get_health() < 0.3, "it comes down on one")
+
+
+func bridge(scene: Exhibit) -> void:
+	_visit.press(KEY_V)
+	_visit.press(KEY_1)
+	await _visit.wait(1.5)
+	_visit.expect(_visit.removed_voxels() == 0, "it carries the light load")
+	_visit.press(KEY_2)
+	await _visit.wait(4.0)
+	_visit.expect(scene.cargo.position.y < 2.5, "it gives way under the heavy load")
+
+
+## Blasts a model of any shape at the first voxels that rays from all sides meet.
+func _demolish(body: DestructibleVoxel, gun: Gun) -> void:
+	if not body:
+		_visit.expect(false, "the model loads: " + DestructibleModel.get_load_error())
+		return
+	var size := Vector3(body.model.get_size()) * body.voxel_size
+	for number in 16:
+		var aim := (
+			Vector3(randf() - 0.5, number / 24.0, randf() - 0.5) * size * Vector3(0.5, 1, 0.5)
+		)
+		var way := Vector3(0, 0.3, 1).rotated(Vector3.UP, 2.4 * number) * size.length()
+		var hit := body.raycast(aim + way, aim - way)
+		if hit:
+			(gun.blast if number % 2 else gun.shoot).call(hit.position)
+		await _visit.wait(0.2)
+	await _visit.wait(2.0)
+	_visit.expect(_visit.removed_voxels() > 0, "the model loses voxels")
+
+
+func _pieces_of(body: DestructibleVoxel) -> Array[DestructibleVoxel]:
+	return _visit.exhibit.world.get_bodies().filter(
+		func(other: DestructibleVoxel) -> bool:
+			return other != body and other.get_lineage_id() == body.get_lineage_id()
+	)

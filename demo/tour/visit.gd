@@ -1,0 +1,89 @@
+class_name Visit
+## The tour's stay in one scene: presses its keys, lets time pass, and keeps count.
+## With `--shots DIR` and a display, it saves frames as time passes, and draws no others.
+
+const TICKS_PER_SHOT := 20
+
+var exhibit: Exhibit
+var failures := 0
+var pieces := 0
+## Pieces and whole bodies that a hit left without support.
+var islands := 0
+
+var _title: String
+var _ticks := 0
+var _bodies: Array[DestructibleVoxel]
+var _voxels_at_start: int
+var _shots := Arguments.value_of("--shots") if DisplayServer.get_name() != "headless" else ""
+
+
+func _init(visited: Exhibit, title: String) -> void:
+	exhibit = visited
+	_title = title
+	_bodies = exhibit.world.get_bodies()
+	_voxels_at_start = _voxels_left()
+	exhibit.world.piece_spawned.connect(_count_piece)
+	for body in _bodies:
+		body.state_changed.connect(_count_if_loose.bind(body))
+	for caller: DestructionCaller in exhibit.find_children("", "DestructionCaller", true, false):
+		caller.destruction_completed.connect(count_islands)
+	if _shots:
+		DirAccess.make_dir_recursive_absolute(_shots)
+		RenderingServer.render_loop_enabled = false
+
+
+func press(key: Key) -> void:
+	var event := InputEventKey.new()
+	event.physical_keycode = key
+	event.pressed = true
+	exhibit.get_viewport().push_input(event)
+
+
+func wait(seconds: float) -> void:
+	for tick in roundi(seconds * Engine.physics_ticks_per_second):
+		await exhibit.get_tree().process_frame
+		if _shots and _ticks % TICKS_PER_SHOT == 0:
+			RenderingServer.force_draw()
+			var frame := exhibit.get_viewport().get_texture().get_image()
+			frame.save_png(_shots.path_join("%s_%04d.png" % [_title, _ticks]))
+		_ticks += 1
+
+
+func expect(holds: bool, what: String) -> void:
+	if not holds:
+		failures += 1
+		push_error("%s: expected that %s" % [_title, what])
+
+
+func stat(key: String) -> int:
+	return exhibit.world.get_stats()[key]
+
+
+## What the scene's own bodies have lost, to pieces or to dust.
+func removed_voxels() -> int:
+	return _voxels_at_start - _voxels_left()
+
+
+func summary() -> String:
+	var counts := [_title, removed_voxels(), _voxels_at_start, pieces, islands]
+	return "%-10s %6d of %6d voxels removed, %4d pieces, %3d islands" % counts
+
+
+func count_islands(result: DestructionResult) -> void:
+	islands += result.islands.size()
+
+
+func _count_piece(_piece: DestructibleVoxel) -> void:
+	pieces += 1
+
+
+func _count_if_loose(state: int, body: DestructibleVoxel) -> void:
+	if state == DestructibleVoxel.STATE_DISCONNECTED and body.get_voxel_count() > 0:
+		islands += 1
+
+
+func _voxels_left() -> int:
+	var count := 0
+	for body in _bodies:
+		count += body.get_voxel_count()
+	return count
