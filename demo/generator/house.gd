@@ -1,7 +1,6 @@
 class_name House
 ## Draws a house with a door toward +z. Plaster storeys get a timber frame.
 
-const Kind := Stuff.Kind
 const STOREY := 28
 const WALL := 2
 const EAVES := 4
@@ -9,8 +8,8 @@ const BAY := 20
 
 var bays := Vector2i(3, 3)
 ## What each storey is built of, from the ground up.
-var storeys: Array[Kind] = [Kind.BRICK, Kind.CREAM]
-var roof := Kind.TILE
+var storeys: Array[int] = [Stuff.BRICK, Stuff.CREAM]
+var roof := Stuff.TILE
 var gable_in_front := true
 
 var _sketch: Sketch
@@ -30,7 +29,7 @@ func draw(sketch: Sketch, corner: Vector2i) -> void:
 	for level in storeys.size():
 		sketch.each_wall(footprint, _draw_wall.bind(level))
 		var ceiling := Vector3i(inside.position.x, (level + 1) * STOREY - 1, inside.position.y)
-		sketch.box(Kind.PLANK, ceiling, Vector3i(inside.size.x, 1, inside.size.y))
+		sketch.box(Stuff.PLANK, ceiling, Vector3i(inside.size.x, 1, inside.size.y))
 	sketch.each_wall(footprint, _draw_roof)
 
 
@@ -38,14 +37,14 @@ func _draw_wall(length: int, side: int, level: int) -> void:
 	var y := level * STOREY
 	var is_framed := _is_plaster(storeys[level])
 	_sketch.box(storeys[level], Vector3i(0, y, 0), Vector3i(length - WALL, STOREY, WALL))
-	var band := Kind.TIMBER if is_framed else Kind.TRIM
+	var band := Stuff.TIMBER if is_framed else Stuff.TRIM
 	_sketch.box(band, Vector3i(-1, y + STOREY - 2, -1), Vector3i(length + 2, 2, 2))
 	if level == 0:
-		_sketch.box(Kind.STONE, Vector3i(-1, 0, -1), Vector3i(length + 2, 6, 2))
+		_sketch.box(Stuff.STONE, Vector3i(-1, 0, -1), Vector3i(length + 2, 6, 2))
 	_sketch.box(band, Vector3i(-1, y, -1), Vector3i(3, STOREY, 3))
 	for x in range(0, length, BAY):
 		if is_framed and x > 0:
-			_sketch.box(Kind.TIMBER, Vector3i(x - 1, y, -1), Vector3i(2, STOREY, 2))
+			_sketch.box(Stuff.TIMBER, Vector3i(x - 1, y, -1), Vector3i(2, STOREY, 2))
 		if level == 0 and side == 0 and x == BAY:
 			_draw_door(x + 4)
 		else:
@@ -53,28 +52,28 @@ func _draw_wall(length: int, side: int, level: int) -> void:
 
 
 func _draw_door(x: int) -> void:
-	_sketch.arch(Kind.TRIM, Vector3i(x - 2, 0, -1), Vector3i(16, 25, 2))
-	_sketch.arch(Kind.AIR, Vector3i(x, 0, -1), Vector3i(12, 23, 2))
-	_sketch.arch(Kind.SHUTTER, Vector3i(x, 0, 1), Vector3i(12, 23, 1))
-	_sketch.box(Kind.GOLD, Vector3i(x + 2, 10, 0), Vector3i.ONE)
-	_sketch.box(Kind.STONE, Vector3i(x - 2, 0, -3), Vector3i(16, 1, 4))
+	_sketch.arch(Stuff.TRIM, Vector3i(x - 2, 0, -1), Vector3i(16, 25, 2))
+	_sketch.arch(Stuff.AIR, Vector3i(x, 0, -1), Vector3i(12, 23, 2))
+	_sketch.arch(Stuff.SHUTTER, Vector3i(x, 0, 1), Vector3i(12, 23, 1))
+	_sketch.box(Stuff.GOLD, Vector3i(x + 2, 10, 0), Vector3i.ONE)
+	_sketch.box(Stuff.STONE, Vector3i(x - 2, 0, -3), Vector3i(16, 1, 4))
 
 
 func _draw_window(at: Vector3i, has_shutters: bool) -> void:
 	if has_shutters:
-		_sketch.box(Kind.SHUTTER, at + Vector3i(-3, 0, -1), Vector3i(14, 13, 1))
-		_sketch.box(Kind.PLANK, at + Vector3i(-1, -2, -2), Vector3i(10, 2, 2))
+		_sketch.box(Stuff.SHUTTER, at + Vector3i(-3, 0, -1), Vector3i(14, 13, 1))
+		_sketch.box(Stuff.PLANK, at + Vector3i(-1, -2, -2), Vector3i(10, 2, 2))
 	else:
-		_sketch.box(Kind.TRIM, at + Vector3i(-1, 13, -1), Vector3i(10, 2, 2))
-		_sketch.box(Kind.TRIM, at + Vector3i(-1, -1, -1), Vector3i(10, 1, 2))
-	_sketch.box(Kind.AIR, at + Vector3i(0, 0, -1), Vector3i(8, 13, 2))
-	_sketch.box(Kind.GLASS, at + Vector3i(0, 0, 1), Vector3i(8, 13, 1))
-	_sketch.box(Kind.CREAM, at + Vector3i(0, 8, 1), Vector3i(8, 1, 1))
-	_sketch.box(Kind.CREAM, at + Vector3i(4, 0, 1), Vector3i(1, 13, 1))
+		_sketch.box(Stuff.TRIM, at + Vector3i(-1, 13, -1), Vector3i(10, 2, 2))
+		_sketch.box(Stuff.TRIM, at + Vector3i(-1, -1, -1), Vector3i(10, 1, 2))
+	_sketch.box(Stuff.AIR, at + Vector3i(0, 0, -1), Vector3i(8, 13, 2))
+	_sketch.box(Stuff.GLASS, at + Vector3i(0, 0, 1), Vector3i(8, 13, 1))
+	_sketch.box(Stuff.CREAM, at + Vector3i(0, 8, 1), Vector3i(8, 1, 1))
+	_sketch.box(Stuff.CREAM, at + Vector3i(4, 0, 1), Vector3i(1, 13, 1))
 	if has_shutters and hash(at) % 2 == 0:
-		_sketch.box(Kind.LEAF, at + Vector3i(0, 0, -2), Vector3i(8, 1, 2))
+		_sketch.box(Stuff.LEAF, at + Vector3i(0, 0, -2), Vector3i(8, 1, 2))
 		for x: int in [0, 3, 6]:
-			_sketch.box(Kind.BLOSSOM, at + Vector3i(x, 1, -2), Vector3i(2, 1, 1))
+			_sketch.box(Stuff.BLOSSOM, at + Vector3i(x, 1, -2), Vector3i(2, 1, 1))
 
 
 func _draw_roof(length: int, side: int) -> void:
@@ -85,12 +84,12 @@ func _draw_roof(length: int, side: int) -> void:
 	var half_span := bays[0 if gable_in_front else 1] * BAY / 2
 	for z in range(-EAVES, half_span, 2):
 		_sketch.box(roof, Vector3i(-3, base + z, z), Vector3i(length + 6, 3, 2))
-		_sketch.box(Kind.PLANK, Vector3i(-2, base + z - 1, z), Vector3i(length + 4, 1, 2))
+		_sketch.box(Stuff.PLANK, Vector3i(-2, base + z - 1, z), Vector3i(length + 4, 1, 2))
 	if side < 2:
 		var chimney := Vector3i(length / 4, base + half_span - 14, half_span - 13)
-		_sketch.box(Kind.BRICK, chimney, Vector3i(6, 20, 6))
-		_sketch.box(Kind.TRIM, chimney + Vector3i(-1, 20, -1), Vector3i(8, 2, 8))
-		_sketch.box(Kind.AIR, chimney + Vector3i(2, 10, 2), Vector3i(2, 12, 2))
+		_sketch.box(Stuff.BRICK, chimney, Vector3i(6, 20, 6))
+		_sketch.box(Stuff.TRIM, chimney + Vector3i(-1, 20, -1), Vector3i(8, 2, 8))
+		_sketch.box(Stuff.AIR, chimney + Vector3i(2, 10, 2), Vector3i(2, 12, 2))
 
 
 func _draw_gable(length: int, base: int) -> void:
@@ -98,9 +97,9 @@ func _draw_gable(length: int, base: int) -> void:
 	for y in range(2, length / 2, 2):
 		_sketch.box(kind, Vector3i(y, base + y - 2, 0), Vector3i(length - 2 * y, 2, WALL))
 	if _is_plaster(kind):
-		_sketch.box(Kind.TIMBER, Vector3i(20, base + 19, -1), Vector3i(length - 40, 2, 2))
+		_sketch.box(Stuff.TIMBER, Vector3i(20, base + 19, -1), Vector3i(length - 40, 2, 2))
 	_draw_window(Vector3i(length / 2 - 4, base + 4, 0), _is_plaster(kind))
 
 
-static func _is_plaster(kind: Kind) -> bool:
-	return kind in [Kind.CREAM, Kind.OCHRE, Kind.BLUE]
+static func _is_plaster(kind: int) -> bool:
+	return kind in [Stuff.CREAM, Stuff.OCHRE, Stuff.BLUE]

@@ -12,30 +12,30 @@ func _init(size: Vector3i) -> void:
 	Stuff.set_palette(model)
 
 
-func box(kind: Stuff.Kind, from: Vector3i, size: Vector3i) -> void:
+func box(kind: int, from: Vector3i, size: Vector3i) -> void:
 	var placed := frame * AABB(from, size)
 	var start := Vector3i(placed.position.round())
 	var end := Vector3i(placed.end.round())
-	if kind == Stuff.Kind.AIR:
+	if kind == Stuff.AIR:
 		model.fill_box(start, end - start, 0)
 	else:
 		_lay_courses(kind, start.maxi(0), end)
 
 
 ## An upright cylinder on the point `base`.
-func cylinder(kind: Stuff.Kind, base: Vector3i, radius: float, height: int) -> void:
+func cylinder(kind: int, base: Vector3i, radius: float, height: int) -> void:
 	for z in range(-ceili(radius), ceili(radius)):
 		var half := roundi(sqrt(maxf(radius * radius - (z + 0.5) ** 2, 0.0)))
 		box(kind, base + Vector3i(-half, 0, z), Vector3i(2 * half, height, 1))
 
 
-func ball(kind: Stuff.Kind, center: Vector3i, radius: int) -> void:
+func ball(kind: int, center: Vector3i, radius: int) -> void:
 	for y in range(-radius, radius):
 		cylinder(kind, center + Vector3i(0, y, 0), sqrt(radius * radius - (y + 0.5) ** 2), 1)
 
 
 ## A box whose top is round, seen along z.
-func arch(kind: Stuff.Kind, from: Vector3i, size: Vector3i) -> void:
+func arch(kind: int, from: Vector3i, size: Vector3i) -> void:
 	var radius := size.x / 2.0
 	for x in size.x:
 		var drop := roundi(radius - sqrt(radius * radius - (x + 0.5 - radius) ** 2))
@@ -56,7 +56,7 @@ func each_wall(footprint: Rect2i, draw: Callable) -> void:
 	frame = outer
 
 
-func _lay_courses(kind: Stuff.Kind, start: Vector3i, end: Vector3i) -> void:
+func _lay_courses(kind: int, start: Vector3i, end: Vector3i) -> void:
 	var grain := Stuff.grain(kind)
 	for y in range(start.y - start.y % grain.y, end.y, grain.y):
 		var stagger := grain / 2 if y % (2 * grain.y) else Vector3i.ZERO

@@ -9,10 +9,10 @@ var _cutter := DestructionCaller.new()
 
 
 func _ready() -> void:
-	plain = _add_wall("Plain", Kind.BRICK, -3.0)
-	armored = _add_wall("Armored", Kind.STEEL, 0.0)
+	plain = _add_wall("Plain", Stuff.BRICK, -3.0)
+	armored = _add_wall("Armored", Stuff.STEEL, 0.0)
 	armored.custom_data = {"armor": 0.6}
-	spared = _add_wall("Blacklisted", Kind.TAN_BRICK, 3.0)
+	spared = _add_wall("Blacklisted", Stuff.TAN_BRICK, 3.0)
 
 	_cutter.shape = DestructionCaller.SHAPE_CAPSULE
 	_cutter.length = 9.0
@@ -25,7 +25,7 @@ func _ready() -> void:
 	stage.offer(KEY_2, "Throw a projectile", _throw)
 
 
-func _add_wall(title: String, kind: Kind, x: float) -> DestructibleVoxel:
+func _add_wall(title: String, kind: int, x: float) -> DestructibleVoxel:
 	add_label(title, Vector3(x, 3.7, 0))
 	return add_body(Props.block(kind, Vector3i(24, 34, 8)), Vector3(x, 0, 0))
 

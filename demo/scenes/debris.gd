@@ -3,8 +3,8 @@ extends Exhibit
 
 const REMOVALS: PackedStringArray = ["stay", "sink", "shrink", "go once out of view"]
 
-var _small := Props.block(Kind.BRICK, Vector3i(3, 2, 2))
-var _large := Props.block(Kind.STONE, Vector3i(6, 4, 5))
+var _small := Props.block(Stuff.BRICK, Vector3i(3, 2, 2))
+var _large := Props.block(Stuff.STONE, Vector3i(6, 4, 5))
 
 
 func _ready() -> void:

@@ -15,7 +15,7 @@ func _ready() -> void:
 	add_child(lamp)
 	gallows.followers = [title, lamp]
 
-	var signboard := add_body(Props.block(Kind.SHUTTER, Vector3i(8, 10, 1)), Vector3(0.9, 2.5, 0))
+	var signboard := add_body(Props.block(Stuff.SHUTTER, Vector3i(8, 10, 1)), Vector3(0.9, 2.5, 0))
 	signboard.support = DestructibleVoxel.SUPPORT_NONE
 	signboard.linear_velocity = Vector3.BACK
 	joint.position = Vector3(0.9, 3.6, 0)

@@ -6,7 +6,7 @@ var crate: DestructibleVoxel
 
 
 func _ready() -> void:
-	add_body(Props.block(Kind.BRICK, Vector3i(40, 70, 6)), Vector3(0, 0, -1.5))
+	add_body(Props.block(Stuff.BRICK, Vector3i(40, 70, 6)), Vector3(0, 0, -1.5))
 	var lift := VoxelGroup.new()
 	lift.position.y = 0.1
 	add_child(lift)

@@ -16,11 +16,10 @@ var walls: Array[DestructibleVoxel] = []
 
 
 func _ready() -> void:
-	var model := Props.block(Kind.CONCRETE, Vector3i(48, 60, 4))
 	for title in PATTERNS:
-		var wall := add_body(model, Vector3(walls.size() * 2.8 - 9.8, 0, 0))
-		wall.voxel_size = 0.05
-		wall.frag_settings = _settings_for(PATTERNS[title])
+		var wall := make_wall(title)
+		wall.position = Vector3(walls.size() * 2.8 - 9.8, 0, 0)
+		add_child(wall)
 		walls.append(wall)
 		add_label(title, wall.position + Vector3.UP * 3.4).font_size = 80
 	stage.offer(KEY_1, "Fracture", _fracture)
@@ -28,7 +27,15 @@ func _ready() -> void:
 	stage.offer(KEY_3, "Restore", _restore)
 
 
-func _settings_for(pattern: int) -> FragSettings:
+static func make_wall(title: String) -> DestructibleVoxel:
+	var wall := DestructibleVoxel.new()
+	wall.model = Props.block(Stuff.OCHRE, Vector3i(48, 60, 4))
+	wall.voxel_size = 0.05
+	wall.frag_settings = _settings_for(PATTERNS[title])
+	return wall
+
+
+static func _settings_for(pattern: int) -> FragSettings:
 	var settings := FragSettings.new()
 	settings.pattern = pattern
 	settings.seed = 7

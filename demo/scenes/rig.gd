@@ -3,19 +3,19 @@ extends Exhibit
 
 ## Parent, offset from it, size in cells, stuff, and how far it swings in radians.
 const BONES: Dictionary[String, Array] = {
-	"hip": ["", Vector3(0, 2.0, 0), Vector3i(8, 4, 4), Kind.STEEL, 0.0],
-	"chest": ["hip", Vector3(0, 0.8, 0), Vector3i(12, 8, 6), Kind.GOLD, 0.0],
-	"head": ["chest", Vector3(0, 0.5, 0), Vector3i(5, 5, 5), Kind.STEEL, 0.0],
-	"left_arm": ["chest", Vector3(0.75, 0, 0), Vector3i(3, 9, 3), Kind.STEEL, -0.5],
-	"left_hand": ["left_arm", Vector3(0, -0.9, 0), Vector3i(3, 6, 3), Kind.RED_PAINT, -0.3],
-	"right_arm": ["chest", Vector3(-0.75, 0, 0), Vector3i(3, 9, 3), Kind.STEEL, 0.5],
-	"right_hand": ["right_arm", Vector3(0, -0.9, 0), Vector3i(3, 6, 3), Kind.RED_PAINT, 0.3],
-	"left_thigh": ["hip", Vector3(0.25, -0.4, 0), Vector3i(3, 6, 3), Kind.GOLD, 0.4],
-	"left_shin": ["left_thigh", Vector3(0, -0.6, 0), Vector3i(3, 7, 3), Kind.STEEL, 0.2],
-	"left_foot": ["left_shin", Vector3(0, -0.7, 0.1), Vector3i(3, 2, 5), Kind.RED_PAINT, 0.0],
-	"right_thigh": ["hip", Vector3(-0.25, -0.4, 0), Vector3i(3, 6, 3), Kind.GOLD, -0.4],
-	"right_shin": ["right_thigh", Vector3(0, -0.6, 0), Vector3i(3, 7, 3), Kind.STEEL, -0.2],
-	"right_foot": ["right_shin", Vector3(0, -0.7, 0.1), Vector3i(3, 2, 5), Kind.RED_PAINT, 0.0],
+	"hip": ["", Vector3(0, 2.0, 0), Vector3i(8, 4, 4), Stuff.STEEL, 0.0],
+	"chest": ["hip", Vector3(0, 0.8, 0), Vector3i(12, 8, 6), Stuff.GOLD, 0.0],
+	"head": ["chest", Vector3(0, 0.5, 0), Vector3i(5, 5, 5), Stuff.STEEL, 0.0],
+	"left_arm": ["chest", Vector3(0.75, 0, 0), Vector3i(3, 9, 3), Stuff.STEEL, -0.5],
+	"left_hand": ["left_arm", Vector3(0, -0.9, 0), Vector3i(3, 6, 3), Stuff.RED_PAINT, -0.3],
+	"right_arm": ["chest", Vector3(-0.75, 0, 0), Vector3i(3, 9, 3), Stuff.STEEL, 0.5],
+	"right_hand": ["right_arm", Vector3(0, -0.9, 0), Vector3i(3, 6, 3), Stuff.RED_PAINT, 0.3],
+	"left_thigh": ["hip", Vector3(0.25, -0.4, 0), Vector3i(3, 6, 3), Stuff.GOLD, 0.4],
+	"left_shin": ["left_thigh", Vector3(0, -0.6, 0), Vector3i(3, 7, 3), Stuff.STEEL, 0.2],
+	"left_foot": ["left_shin", Vector3(0, -0.7, 0.1), Vector3i(3, 2, 5), Stuff.RED_PAINT, 0.0],
+	"right_thigh": ["hip", Vector3(-0.25, -0.4, 0), Vector3i(3, 6, 3), Stuff.GOLD, -0.4],
+	"right_shin": ["right_thigh", Vector3(0, -0.6, 0), Vector3i(3, 7, 3), Stuff.STEEL, -0.2],
+	"right_foot": ["right_shin", Vector3(0, -0.7, 0.1), Vector3i(3, 2, 5), Stuff.RED_PAINT, 0.0],
 }
 
 var parts: Dictionary[String, DestructibleVoxel] = {}

@@ -45,10 +45,10 @@ func _return_to_street() -> void:
 
 
 func _build_street() -> void:
-	_add_house(-16.4, [Kind.STONE, Kind.BLUE], Kind.SLATE, false)
-	_add_house(-9.2, [Kind.BRICK, Kind.CREAM], Kind.TILE, true)
-	_add_house(9.2, [Kind.STONE, Kind.OCHRE], Kind.TILE, true)
-	_add_house(16.4, [Kind.TAN_BRICK, Kind.CREAM, Kind.CREAM], Kind.SLATE, false)
+	_add_house(-16.4, [Stuff.STONE, Stuff.BLUE], Stuff.SLATE, false)
+	_add_house(-9.2, [Stuff.BRICK, Stuff.CREAM], Stuff.TILE, true)
+	_add_house(9.2, [Stuff.STONE, Stuff.OCHRE], Stuff.TILE, true)
+	_add_house(16.4, [Stuff.TAN_BRICK, Stuff.CREAM, Stuff.CREAM], Stuff.SLATE, false)
 	var tree := Props.tree()
 	var lamp_post := Props.lamp_post()
 	for side: float in [-1.0, 1.0]:
@@ -60,7 +60,7 @@ func _build_street() -> void:
 		add_body(crate, at).support = DestructibleVoxel.SUPPORT_NONE
 
 
-func _add_house(x: float, storeys: Array[Kind], roof: Kind, gable_in_front: bool) -> void:
+func _add_house(x: float, storeys: Array[int], roof: int, gable_in_front: bool) -> void:
 	var house := House.new()
 	house.storeys = storeys
 	house.roof = roof

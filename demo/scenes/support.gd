@@ -10,12 +10,12 @@ var _cutter := DestructionCaller.new()
 func _ready() -> void:
 	# Without stress, one pillar holds the beam however far it juts out.
 	world.stress_enabled = false
-	var pillar := Props.block(Kind.STONE, Vector3i(3, 14, 3))
+	var pillar := Props.block(Stuff.STONE, Vector3i(3, 14, 3))
 	for x: float in [-2.0, 2.0]:
 		var body := add_body(pillar, Vector3(x, 0, 0))
 		body.voxel_size = 0.2
 		body.rotate_y(x / 4.0)
-	beam = add_body(Props.block(Kind.PLANK, Vector3i(54, 4, 10)), Vector3(0, 2.8, 0))
+	beam = add_body(Props.block(Stuff.PLANK, Vector3i(54, 4, 10)), Vector3(0, 2.8, 0))
 	vase = add_body(Props.vase(), Vector3(0, 3.2, 0))
 	vase.voxel_size = 0.03
 

@@ -2,8 +2,6 @@ class_name Exhibit
 extends Node3D
 ## The root of a scene, with shorthands for setting things on its stage.
 
-const Kind := Stuff.Kind
-
 @onready var stage: Stage = $Stage
 @onready var world := DestructionWorld.of(self)
 
@@ -20,6 +18,8 @@ func add_label(text: String, at: Vector3) -> Label3D:
 	var label := Label3D.new()
 	label.text = text
 	label.font_size = 56
+	label.outline_size = 0
+	label.modulate = Color("1c222b")
 	label.position = at
 	add_child(label)
 	return label
