@@ -78,3 +78,30 @@ static func lift_cabin() -> DestructibleModel:
 	sketch.box(Stuff.GOLD, Vector3i(12, 2, 0), Vector3i(4, 24, 3))
 	sketch.box(Stuff.SHUTTER, Vector3i(2, 26, 0), Vector3i(24, 2, 18))
 	return sketch.model
+
+
+## The opening is 16 by 12 cells, and starts 10 up.
+static func wall_with_opening() -> DestructibleModel:
+	var sketch := Sketch.new(Vector3i(32, 28, 4))
+	sketch.box(Stuff.CONCRETE, Vector3i.ZERO, Vector3i(32, 28, 4))
+	sketch.box(Stuff.AIR, Vector3i(8, 10, 0), Vector3i(16, 12, 4))
+	return sketch.model
+
+
+static func trestle() -> DestructibleModel:
+	var sketch := Sketch.new(Vector3i(12, 14, 12))
+	sketch.box(Stuff.PLANK, Vector3i.ZERO, Vector3i(12, 14, 12))
+	sketch.box(Stuff.AIR, Vector3i(2, 0, 0), Vector3i(8, 12, 12))
+	sketch.box(Stuff.AIR, Vector3i(0, 0, 2), Vector3i(12, 12, 8))
+	return sketch.model
+
+
+## Soil under a layer of grass, 13 cells high in the middle.
+static func mound() -> DestructibleModel:
+	var sketch := Sketch.new(Vector3i(70, 13, 70))
+	for y in 13:
+		var radius := 35.0 - y * 1.3
+		sketch.cylinder(Stuff.GRASS, Vector3i(35, y, 35), radius, 1)
+		if y < 12:
+			sketch.cylinder(Stuff.SOIL, Vector3i(35, y, 35), radius - 2.5, 1)
+	return sketch.model

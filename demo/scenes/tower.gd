@@ -1,5 +1,5 @@
 extends Exhibit
-## Weight counts: the tower stands on three legs, but not on one.
+## Weight counts: the tower stands on three legs, but not on two.
 
 var tower: DestructibleVoxel
 

@@ -12,7 +12,10 @@ func _ready() -> void:
 	_shot.radius = 0.4
 	_shot.impulse = 60.0
 	add_child(_shot)
-	_blast.radius = 2.0
+	_blast.radius = 2.4
+	_blast.damage = 400.0
+	_blast.damage_kind = DestructionCaller.DAMAGE_BLAST
+	_blast.falloff = 1.0
 	_blast.impulse = 600.0
 	_blast.frag_settings = FragSettings.new()
 	_blast.frag_settings.max_fragments = 80
@@ -38,4 +41,8 @@ func shoot(at: Vector3) -> DestructionResult:
 
 
 func blast(at: Vector3) -> DestructionResult:
-	return _blast.explode_at(at)
+	var request := _blast.build_request()
+	request.transform.origin = at
+	request.craters = true
+	request.ignites = true
+	return _blast.explode_with(request)

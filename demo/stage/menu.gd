@@ -14,6 +14,7 @@ const SCENES: PackedStringArray = [
 	"colliders",
 	"tower",
 	"bridge",
+	"yard",
 ]
 
 

@@ -22,9 +22,8 @@ func street(scene: Exhibit) -> void:
 		gun.blast(at)
 		await _visit.wait(0.3)
 	gun.blast(Vector3(1.5, 6.4, 2.4))
-	await _visit.wait(4.5)
-	var belfry := scene.world.raycast(Vector3(-3, 13, 1), Vector3(3, 13, 1))
-	_visit.expect(belfry.is_empty(), "the clock tower falls")
+	await _visit.expect_within(6.0, _is_clear.bind(Vector3(0, 14, 1.3)), "the clock tower falls")
+	await _visit.wait(3.0)
 
 
 func patterns(scene: Exhibit) -> void:
@@ -119,11 +118,9 @@ func tower(scene: Exhibit) -> void:
 	_visit.press(KEY_1)
 	await _visit.wait(1.5)
 	_visit.expect(scene.tower.get_health() > 0.95, "it stands on three legs")
-	for leg in 2:
-		_visit.press(KEY_1)
-		await _visit.wait(0.7)
-	await _visit.wait(4.0)
-	_visit.expect(scene.tower.get_health() < 0.3, "it comes down on one")
+	_visit.press(KEY_1)
+	await _visit.expect_within(6.0, _is_clear.bind(Vector3(0, 9, 0)), "it topples on two")
+	await _visit.wait(2.5)
 
 
 func bridge(scene: Exhibit) -> void:
@@ -132,8 +129,35 @@ func bridge(scene: Exhibit) -> void:
 	await _visit.wait(1.5)
 	_visit.expect(_visit.removed_voxels() == 0, "it carries the light load")
 	_visit.press(KEY_2)
-	await _visit.wait(4.0)
-	_visit.expect(scene.cargo.position.y < 2.5, "it gives way under the heavy load")
+	await _visit.expect_within(6.0, _is_below.bind(scene.cargo, 2.5), "the heavy load breaks it")
+	await _visit.wait(2.0)
+
+
+func yard(scene: Exhibit) -> void:
+	_visit.press(KEY_5)
+	_visit.press(KEY_1)
+	await _visit.wait(0.5)
+	_visit.expect(scene.exposed_crate.is_destroyed(), "the grenade destroys the exposed crate")
+	_visit.expect(not scene.sheltered_crate.is_destroyed(), "the sandbags shield the other")
+	_visit.press(KEY_2)
+	await _visit.wait(0.5)
+	_visit.expect(scene.window.is_destroyed(), "the weak blast takes out the glass")
+	_visit.expect(scene.wall.get_health() == 1.0, "it leaves the concrete")
+	_visit.press(KEY_4)
+	_visit.expect(scene.ring.get_health() == 1.0, "one bullet only marks the ring")
+	for bullet in 3:
+		await _visit.wait(0.3)
+		_visit.press(KEY_4)
+	_visit.expect(scene.ring.get_health() < 1.0, "more bullets break it")
+	for key: Key in [KEY_6, KEY_7]:
+		var holes := _empty_cells(scene.ground, 6)
+		_visit.press(key)
+		_visit.expect(_empty_cells(scene.ground, 6) > holes, "the ground gets a hole")
+	_visit.press(KEY_3)
+	await _visit.wait(3.0)
+	for drum: DestructibleVoxel in scene.drums:
+		_visit.expect(drum.is_destroyed(), "each drum sets off the next")
+	await _visit.expect_within(20.0, _is_below.bind(scene.stone, 1.0), "the fire drops the stone")
 
 
 ## Blasts a model of any shape at the first voxels that rays from all sides meet.
@@ -155,8 +179,26 @@ func _demolish(body: DestructibleVoxel, gun: Gun) -> void:
 	_visit.expect(_visit.removed_voxels() > 0, "the model loses voxels")
 
 
+## Whether nothing lies within 2 m of a point along x.
+func _is_clear(point: Vector3) -> bool:
+	var reach := Vector3.RIGHT * 2.0
+	return _visit.exhibit.world.raycast(point - reach, point + reach).is_empty()
+
+
+func _is_below(node: Node3D, height: float) -> bool:
+	return node.global_position.y < height
+
+
 func _pieces_of(body: DestructibleVoxel) -> Array[DestructibleVoxel]:
 	return _visit.exhibit.world.get_bodies().filter(
 		func(other: DestructibleVoxel) -> bool:
 			return other != body and other.get_lineage_id() == body.get_lineage_id()
 	)
+
+
+func _empty_cells(body: DestructibleVoxel, layer: int) -> int:
+	var count := 0
+	for x in body.model.get_size().x:
+		for z in body.model.get_size().z:
+			count += int(body.get_voxel(Vector3i(x, layer, z)) == 0)
+	return count

@@ -1,5 +1,6 @@
 extends Node
 ## With `--tour`, demolishes every scene and quits. `--only SCENE` picks one.
+## `--shots DIR` saves frames, and `--bare` leaves the keys and the menu out of them.
 
 const Acts := preload("res://tour/acts.gd")
 

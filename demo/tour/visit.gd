@@ -3,6 +3,7 @@ class_name Visit
 ## With `--shots DIR` and a display, it saves frames as time passes, and draws no others.
 
 const TICKS_PER_SHOT := 20
+const POLL_SECONDS := 0.25
 
 var exhibit: Exhibit
 var failures := 0
@@ -27,9 +28,11 @@ func _init(visited: Exhibit, title: String) -> void:
 		body.state_changed.connect(_count_if_loose.bind(body))
 	for caller: DestructionCaller in exhibit.find_children("", "DestructionCaller", true, false):
 		caller.destruction_completed.connect(count_islands)
+	exhibit.stage.overlay.visible = not Arguments.has("--bare")
 	if _shots:
 		DirAccess.make_dir_recursive_absolute(_shots)
 		RenderingServer.render_loop_enabled = false
+		exhibit.get_viewport().disable_3d = true
 
 
 func press(key: Key) -> void:
@@ -39,14 +42,21 @@ func press(key: Key) -> void:
 	exhibit.get_viewport().push_input(event)
 
 
+## Ends with a flush: without a display, game time runs far ahead of the workers.
 func wait(seconds: float) -> void:
 	for tick in roundi(seconds * Engine.physics_ticks_per_second):
 		await exhibit.get_tree().process_frame
 		if _shots and _ticks % TICKS_PER_SHOT == 0:
-			RenderingServer.force_draw()
-			var frame := exhibit.get_viewport().get_texture().get_image()
-			frame.save_png(_shots.path_join("%s_%04d.png" % [_title, _ticks]))
+			_save_frame()
 		_ticks += 1
+	exhibit.world.flush()
+
+
+func expect_within(seconds: float, condition: Callable, what: String) -> void:
+	while seconds > 0.0 and not condition.call():
+		await wait(POLL_SECONDS)
+		seconds -= POLL_SECONDS
+	expect(condition.call(), what)
 
 
 func expect(holds: bool, what: String) -> void:
@@ -71,6 +81,15 @@ func summary() -> String:
 
 func count_islands(result: DestructionResult) -> void:
 	islands += result.islands.size()
+
+
+## With the loop off, Vulkan still draws while it has resources to free, so 3D is off as well.
+func _save_frame() -> void:
+	var viewport := exhibit.get_viewport()
+	viewport.disable_3d = false
+	RenderingServer.force_draw()
+	viewport.disable_3d = true
+	viewport.get_texture().get_image().save_png(_shots.path_join("%s_%04d.png" % [_title, _ticks]))
 
 
 func _count_piece(_piece: DestructibleVoxel) -> void:
