@@ -6,6 +6,7 @@ static var model_path := Arguments.value_of("--model")
 
 ## The user's model, if one is shown.
 var guest: DestructibleVoxel
+var load_error := ""
 
 
 func _ready() -> void:
@@ -27,7 +28,8 @@ func _on_files_dropped(paths: PackedStringArray) -> void:
 
 func _load(path: String) -> DestructibleModel:
 	var model := DestructibleModel.load_vox(path)
-	stage.say(DestructibleModel.get_load_error())
+	load_error = DestructibleModel.get_load_error()
+	stage.say(load_error)
 	return model
 
 

@@ -21,7 +21,7 @@ void fragment() {
 	// Tiles smaller than a pixel would shimmer.
 	float detail = 1.0 - smoothstep(0.1, 0.5, length(fwidth(place)));
 	bool is_paved = all(lessThan(abs(place), square_reach));
-	float shade = 0.14 * shade_of(tile) + 0.05 * shade_of(place / 2.4);
+	float shade = 0.2 * shade_of(tile) + 0.05 * shade_of(place / 2.4);
 	ALBEDO = (is_paved ? paving : meadow) * (1.0 + detail * shade);
 	ROUGHNESS = 1.0;
 	SPECULAR = 0.1;

@@ -52,4 +52,4 @@ func _suit_renderer() -> void:
 	($Sky as WorldEnvironment).environment.ssao_enabled = renderer == "forward_plus"
 	# Compatibility adds a light that casts shadows in sRGB space, which makes it far brighter.
 	if renderer == "gl_compatibility":
-		($Sun as Light3D).light_energy *= 0.4
+		($Sun as Light3D).light_energy *= 0.3

@@ -11,7 +11,10 @@ func _init(visit: Visit) -> void:
 
 
 func street(scene: Exhibit) -> void:
-	if scene.model_path:
+	if scene.load_error:
+		_visit.expect(false, "the model loads: " + scene.load_error)
+		return
+	if scene.guest:
 		await _demolish(scene.guest, scene.stage.gun)
 		return
 	var gun: Gun = scene.stage.gun
@@ -162,9 +165,6 @@ func yard(scene: Exhibit) -> void:
 
 ## Blasts a model of any shape at the first voxels that rays from all sides meet.
 func _demolish(body: DestructibleVoxel, gun: Gun) -> void:
-	if not body:
-		_visit.expect(false, "the model loads: " + DestructibleModel.get_load_error())
-		return
 	var size := Vector3(body.model.get_size()) * body.voxel_size
 	for number in 16:
 		var aim := (

@@ -8,7 +8,7 @@ const POLL_SECONDS := 0.25
 var exhibit: Exhibit
 var failures := 0
 var pieces := 0
-## Pieces and whole bodies that a hit left without support.
+## The islands of the callers' hits, and the whole bodies that came loose.
 var islands := 0
 
 var _title: String
@@ -27,7 +27,7 @@ func _init(visited: Exhibit, title: String) -> void:
 	for body in _bodies:
 		body.state_changed.connect(_count_if_loose.bind(body))
 	for caller: DestructionCaller in exhibit.find_children("", "DestructionCaller", true, false):
-		caller.destruction_completed.connect(count_islands)
+		caller.destruction_completed.connect(_count_islands)
 	exhibit.stage.overlay.visible = not Arguments.has("--bare")
 	if _shots:
 		DirAccess.make_dir_recursive_absolute(_shots)
@@ -79,7 +79,7 @@ func summary() -> String:
 	return "%-10s %6d of %6d voxels removed, %4d pieces, %3d islands" % counts
 
 
-func count_islands(result: DestructionResult) -> void:
+func _count_islands(result: DestructionResult) -> void:
 	islands += result.islands.size()
 
 
