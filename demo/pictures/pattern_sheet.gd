@@ -38,8 +38,10 @@ func _add_wall(title: String, at: Vector3) -> void:
 	var wall := Patterns.make_wall(title)
 	wall.position = at
 	_sheet.add_child(wall)
+	var world := DestructionWorld.of(wall)
+	world.dust_amount = 0.0
 	var result := wall.fracture(wall.frag_settings)
-	DestructionWorld.of(wall).flush()
+	world.flush()
 	var center := at + wall.frag_settings.impact_point
 	var hue := 0.0
 	for piece in result.fragments:

@@ -16,6 +16,8 @@ var walls: Array[DestructibleVoxel] = []
 
 
 func _ready() -> void:
+	# Dust would veil the cracks.
+	world.dust_amount = 0.0
 	for title in PATTERNS:
 		var wall := make_wall(title)
 		wall.position = Vector3(walls.size() * 2.8 - 9.8, 0, 0)

@@ -75,8 +75,11 @@ func removed_voxels() -> int:
 
 
 func summary() -> String:
-	var counts := [_title, removed_voxels(), _voxels_at_start, pieces, islands]
-	return "%-10s %6d of %6d voxels removed, %4d pieces, %3d islands" % counts
+	var counts := [_title, removed_voxels(), _voxels_at_start, pieces, stat("pieces"), islands]
+	return (
+		"%-10s %6d of %6d voxels removed, %3d pieces broken off, %3d lying about, %2d islands"
+		% counts
+	)
 
 
 func _count_islands(result: DestructionResult) -> void:
