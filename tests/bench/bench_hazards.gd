@@ -35,8 +35,6 @@ func bench_stress():
 		delays.append((Time.get_ticks_usec() - start) / 1000.0)
 		spent += await time_frames(240, func(_frame): OS.delay_usec(8000))
 		worst.append([percentile(spent, 0.99), spent.max(), world.get_stats().pieces])
-		if OS.has_environment("SUNDER_TRACE"):
-			print(spent)
 		world.clear_pieces()
 		body.free()
 	worst.sort()

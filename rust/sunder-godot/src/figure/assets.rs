@@ -1,6 +1,7 @@
 //! Engine resources that all bodies share.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use glam::Vec3;
 use godot::classes::base_material_3d::Flags;
@@ -17,12 +18,18 @@ use crate::resources::DestructibleMaterial;
 /// Unused box shapes are dropped once there are this many, or twice as many as were last in use.
 const KEPT_SHAPES: usize = 8192;
 
+/// Shared through an `Rc`, as counting references in the engine costs a call each time.
+pub struct BoxShape {
+    pub shape: Gd<Shape3D>,
+    pub rid: Rid,
+}
+
 #[derive(Default)]
 struct Assets {
     material: Option<Gd<Material>>,
     concrete: Option<Gd<DestructibleMaterial>>,
     /// Never changed once made: a change would rebuild every body that has the shape.
-    boxes: Map<[u32; 3], Gd<Shape3D>>,
+    boxes: Map<[u32; 3], Rc<BoxShape>>,
     boxes_in_use: usize,
     packer: Option<Packer>,
     sounds: Map<(Timbre, EffectKind), Gd<AudioStream>>,
@@ -61,17 +68,19 @@ pub fn sound(timbre: Timbre, kind: EffectKind) -> Gd<AudioStream> {
     })
 }
 
-pub fn box_shape(size: Vec3) -> Gd<Shape3D> {
+pub fn box_shape(size: Vec3) -> Rc<BoxShape> {
     // Sizes that differ by rounding alone share a shape.
     let key = size.to_array().map(|side| (side.to_bits() + 16) & !31);
     let make = || {
         let mut shape = BoxShape3D::new_gd();
         shape.set_size(Vec3::from(key.map(f32::from_bits)).engine());
-        shape.upcast()
+        Rc::new(BoxShape { rid: shape.get_rid(), shape: shape.upcast() })
     };
     ASSETS.with_borrow_mut(|assets| {
         if assets.boxes.len() > KEPT_SHAPES.max(2 * assets.boxes_in_use) {
-            assets.boxes.retain(|_, shape| shape.get_reference_count() > 1);
+            assets
+                .boxes
+                .retain(|_, shared| Rc::strong_count(shared) > 1 || shared.shape.get_reference_count() > 1);
             assets.boxes_in_use = assets.boxes.len();
         }
         assets.boxes.entry(key).or_insert_with(make).clone()

@@ -1,16 +1,17 @@
 //! Decides where a body's collider boxes go: on its own RID, or on proxies when they are too many.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::Affine3;
-use godot::classes::{PhysicsServer3D, RigidBody3D, Shape3D};
+use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::geometry::Cuboid;
 use sunder_core::space::{cell_size, orientation};
 use sunder_core::voxels::{CellBox, Key};
 
-use super::assets;
+use super::assets::{self, BoxShape};
 use super::own_shapes::{OwnShapes, Wanted};
 use super::proxy::Proxies;
 use crate::convert::ToEngine;
@@ -37,7 +38,7 @@ pub struct Passenger {
     pub frame: Affine3,
 }
 
-pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Gd<Shape3D>, Transform3D) {
+pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Rc<BoxShape>, Transform3D) {
     let transform =
         Transform3D::new(orientation(frame).engine(), frame.transform_point3(cuboid.center()).engine());
     (assets::box_shape(cuboid.size() * cell_size(frame)), transform)

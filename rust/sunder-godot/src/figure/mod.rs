@@ -32,10 +32,10 @@ pub struct Tile {
 pub type Tiles = Vec<Tile>;
 
 impl Tile {
-    pub fn new(key: Key, geometry: TileGeometry) -> Self {
+    pub fn new(key: Key, geometry: TileGeometry, blank: Option<Gd<ArrayMesh>>) -> Self {
         Self {
             key,
-            mesh: upload(&geometry.mesh),
+            mesh: surface::upload_into(&geometry.mesh, blank),
             quads: geometry.mesh.quad_count(),
             cuboids: geometry.cuboids.into(),
         }

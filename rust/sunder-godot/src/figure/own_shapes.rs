@@ -1,6 +1,6 @@
 //! The shapes on a body's own RID. They have shape owners, as scripts expect of any body.
 
-use godot::classes::{ConvexPolygonShape3D, RigidBody3D, Shape3D};
+use godot::classes::{ConvexPolygonShape3D, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::geometry::{Cuboid, hull_points};
@@ -23,9 +23,13 @@ impl Wanted<'_> {
         }
     }
 
-    fn shape(&self) -> (Gd<Shape3D>, Transform3D) {
+    fn add_to(&self, node: &mut Gd<RigidBody3D>, owner: u32) {
         match self {
-            Self::Box(passenger, cuboid) => placed_box(cuboid, &passenger.frame),
+            Self::Box(passenger, cuboid) => {
+                let (shared, transform) = placed_box(cuboid, &passenger.frame);
+                node.shape_owner_set_transform(owner, transform);
+                node.shape_owner_add_shape(owner, &shared.shape);
+            }
             Self::Hull(passenger) => {
                 let points = hull_points(&passenger.cuboids).into_iter();
                 let mut hull = ConvexPolygonShape3D::new_gd();
@@ -33,7 +37,7 @@ impl Wanted<'_> {
                     &points.map(|point| passenger.frame.transform_point3(point).engine()).collect(),
                 );
                 hull.set_margin(0.0);
-                (hull.upcast(), Transform3D::IDENTITY)
+                node.shape_owner_add_shape(owner, &hull);
             }
         }
     }
@@ -72,9 +76,8 @@ impl OwnShapes {
             let this = node.clone();
             gone.into_iter().for_each(|owner| node.remove_shape_owner(owner));
             for entry in wanted {
-                let (owner, (shape, transform)) = (node.create_shape_owner(&this), entry.shape());
-                node.shape_owner_set_transform(owner, transform);
-                node.shape_owner_add_shape(owner, &shape);
+                let owner = node.create_shape_owner(&this);
+                entry.add_to(node, owner);
                 match entry.key() {
                     Some(key) => _ = self.owners.insert(key, owner),
                     None => self.transient.push(owner),
@@ -96,7 +99,7 @@ impl OwnShapes {
             let (added, shape) =
                 (count.next_multiple_of(64) - *padded, assets::box_shape(glam::Vec3::splat(0.1)));
             change_shapes(node.get_rid(), added, count, is_jolt, || {
-                (0..added).for_each(|_| node.shape_owner_add_shape(*owner, &shape))
+                (0..added).for_each(|_| node.shape_owner_add_shape(*owner, &shape.shape))
             });
             *padded += added;
         }

@@ -2,16 +2,18 @@
 //! Each carries the node's instance id, so rays and contacts report the node.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use glam::Affine3;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{PhysicsServer3D, RigidBody3D, Shape3D};
+use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::Set;
 use sunder_core::geometry::Cuboid;
 use sunder_core::voxels::{CellBox, Key};
 
+use super::assets::BoxShape;
 use super::collider::{change_shapes, placed_box};
 
 /// What proxies copy from their node. Nothing announces a change of these, so they are polled.
@@ -60,7 +62,7 @@ impl Copied {
 struct Proxy {
     rid: Rid,
     /// In the server's order. The server does not keep a shape alive.
-    slots: Vec<(Cuboid, Gd<Shape3D>)>,
+    slots: Vec<(Cuboid, Rc<BoxShape>)>,
 }
 
 impl Drop for Proxy {
@@ -80,11 +82,11 @@ impl Proxy {
             for cuboid in cuboids.iter().filter(|cuboid| missing.contains(cuboid)) {
                 let (shape, transform) = placed_box(cuboid, frame);
                 if let Some(slot) = free.pop() {
-                    server.body_set_shape(rid, slot as i32, shape.get_rid());
+                    server.body_set_shape(rid, slot as i32, shape.rid);
                     server.body_set_shape_transform(rid, slot as i32, transform);
                     self.slots[slot] = (*cuboid, shape);
                 } else {
-                    server.body_add_shape_ex(rid, shape.get_rid()).transform(transform).done();
+                    server.body_add_shape_ex(rid, shape.rid).transform(transform).done();
                     self.slots.push((*cuboid, shape));
                 }
             }

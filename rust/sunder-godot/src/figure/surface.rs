@@ -42,7 +42,7 @@ impl Packer {
         }
     }
 
-    fn pack(&mut self, mesh: &Mesh) -> Gd<ArrayMesh> {
+    fn pack(&mut self, mesh: &Mesh, mut resource: Gd<ArrayMesh>) -> Gd<ArrayMesh> {
         let quads = mesh.quad_count();
         let (positions, normals): (&[u8], &[u8]) = (cast_slice(&mesh.positions), cast_slice(&mesh.normals));
         let mut vertices = PackedByteArray::new();
@@ -63,7 +63,6 @@ impl Packer {
             mesh.bounds.engine().to_variant(),
         ];
         self.keys.iter().zip(&values).for_each(|(key, value)| self.surface.set(key, value));
-        let mut resource = ArrayMesh::new_gd();
         resource.set(&self.property, &self.surfaces);
         resource
     }
@@ -71,5 +70,11 @@ impl Packer {
 
 /// `None` for a mesh without faces.
 pub fn upload(mesh: &Mesh) -> Option<Gd<ArrayMesh>> {
-    (mesh.quad_count() > 0).then(|| with_packer(|packer| packer.pack(mesh)))
+    upload_into(mesh, None)
+}
+
+/// `blank` must not be on show yet.
+pub fn upload_into(mesh: &Mesh, blank: Option<Gd<ArrayMesh>>) -> Option<Gd<ArrayMesh>> {
+    (mesh.quad_count() > 0)
+        .then(|| with_packer(|packer| packer.pack(mesh, blank.unwrap_or_else(ArrayMesh::new_gd))))
 }

@@ -37,6 +37,8 @@ pub struct View {
     shown: Map<Key, (Gd<MeshInstance3D>, usize)>,
     /// Children without a mesh. A node cannot always be freed when its tile empties.
     spare: Vec<Gd<MeshInstance3D>>,
+    /// The empty mesh that the last spare child has been given ahead of time.
+    pub blank: Option<Gd<ArrayMesh>>,
     /// That of all its children.
     look: Look,
     is_hidden: bool,
@@ -48,7 +50,14 @@ pub struct View {
 }
 
 impl View {
-    pub fn add_spare(&mut self, node: &mut Gd<Node>) {
+    /// Does ahead of time all that a piece's first mesh needs but its vertices.
+    pub fn make_ready(&mut self, node: &mut Gd<Node>) {
+        self.add_spare(node);
+        let mesh = self.blank.insert(ArrayMesh::new_gd());
+        self.spare.last_mut().into_iter().for_each(|instance| instance.set_mesh(&*mesh));
+    }
+
+    fn add_spare(&mut self, node: &mut Gd<Node>) {
         let mut instance = MeshInstance3D::new_alloc();
         self.look.apply(&mut instance);
         self.spare.push(instance.clone());
@@ -72,6 +81,7 @@ impl View {
             instance.set_visible(self.draws_tiles());
         }
         instance.set_mesh(mesh);
+        self.blank = None;
         if is_new && instance.is_inside_tree() {
             instance.reset_physics_interpolation();
         }

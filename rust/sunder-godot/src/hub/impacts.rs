@@ -1,13 +1,15 @@
 //! Finds collisions by the change of velocity that they cause, as reported impulses are not usable.
 
+use std::collections::VecDeque;
 use std::rc::Rc;
+use std::time::Duration;
 
-use glam::Vec3;
+use glam::{Affine3, Vec3};
 use godot::classes::PhysicsServer3D;
 use godot::prelude::*;
 use sunder_core::Set;
 use sunder_core::mass::MassProperties;
-use sunder_core::scene::{Body, Impact, LEAST_IMPACT_SPEED};
+use sunder_core::scene::{Body, BodyId, Impact, LEAST_IMPACT_SPEED};
 use sunder_core::space::Motion;
 
 use super::avatar::{Avatar, Role};
@@ -24,6 +26,9 @@ const CONTACTS: i32 = 8;
 pub(super) const JOLT: f32 = 1.0;
 /// Seconds over which a collision's momentum passes. The crushing at the contact takes that long.
 const BLOW_TIME: f32 = 0.06;
+
+/// Each with its points, and the pose that the moving body had.
+pub type Waiting = VecDeque<(Impact, Vec<Vec3>, Option<Affine3>)>;
 
 fn is_watched(avatar: &Avatar, body: &Body, mass: f32) -> bool {
     !avatar.is_piece || mass >= LEAST_WATCHED_MASS || body.length_of(body.bounds()) >= LEAST_WATCHED_LENGTH
@@ -105,11 +110,37 @@ impl Hub {
         for avatar in stirred {
             self.scene.borrow().body(avatar.id).inspect(|body| avatar.last_motion.set(body.motion));
         }
-        impacts.into_iter().for_each(|(impact, points)| self.strike(impact, &points));
+        self.impacts
+            .borrow_mut()
+            .extend(impacts.into_iter().map(|(impact, points)| (impact, points, self.pose_of(impact.body))));
+        // A collapse lands in many places at once. Those that do not fit wait for the next tick.
+        self.run_impacts(self.clock.spent() + self.options.borrow().frame_budget / 8);
+    }
+
+    fn pose_of(&self, id: Option<BodyId>) -> Option<Affine3> {
+        Some(self.scene.borrow().body(id?)?.pose)
+    }
+
+    /// Runs waiting impacts until the frame's clock passes `deadline`, and at least one.
+    pub(super) fn run_impacts(&self, deadline: Duration) {
+        let next = || self.impacts.borrow_mut().pop_front();
+        while let Some((mut impact, mut points, pose)) = next() {
+            // One that has waited is still at the same voxels of what moved.
+            if let Some(shift) = pose.zip(self.pose_of(impact.body)).map(|(then, now)| now * then.inverse()) {
+                points
+                    .iter_mut()
+                    .chain([&mut impact.position])
+                    .for_each(|point| *point = shift.transform_point3(*point));
+            }
+            self.strike(impact, &points);
+            if self.clock.spent() > deadline {
+                return;
+            }
+        }
     }
 
     /// The member of a whole that has the voxel nearest to a point.
-    fn member_at(&self, id: sunder_core::scene::BodyId, point: Vec3) -> sunder_core::scene::BodyId {
+    fn member_at(&self, id: BodyId, point: Vec3) -> BodyId {
         let scene = self.scene.borrow();
         let gap = |body: &Body| {
             Some(

@@ -147,6 +147,7 @@ impl Hub {
         let Some(_nested) = crate::convert::OrReport::or_report(self.nested(), &self.node()) else { return };
         for _ in 0..MOST_FLUSH_ROUNDS {
             self.catch_up();
+            self.run_impacts(std::time::Duration::MAX);
             self.run_explosions(usize::MAX);
             self.apply_stress(sunder_core::scene::Scene::finish_stress);
             self.land(false);
@@ -193,7 +194,7 @@ impl Hub {
         let running = scopeguard::guard((), |()| self.landings.borrow_mut().is_running = false);
         self.absorb_changes();
         self.enforce_caps();
-        self.seal();
+        self.seal(is_budgeted);
         let mut waiting = std::mem::take(&mut self.landings.borrow_mut().queue);
         // A landing may pass an earlier one that has none of its bodies.
         let (mut busy, is_alone) = (Set::default(), waiting.len() == 1);
@@ -215,7 +216,9 @@ impl Hub {
     }
 
     /// Makes a landing of what has changed, and starts to build its tiles.
-    fn seal(&self) {
+    fn seal(&self, is_budgeted: bool) {
+        let is_short_of_time = is_budgeted && self.clock.spent() > self.options.borrow().frame_budget / 4;
+        let most_in_place = if is_short_of_time { MOST_CHUNKS_IN_PLACE / 2 } else { MOST_CHUNKS_IN_PLACE };
         self.absorb_changes();
         let mut landings = self.landings.borrow_mut();
         let (mut changes, outcomes) =
@@ -251,7 +254,7 @@ impl Hub {
         let build = move || {
             Built::from(map_on_current_pool(&tiles, |&(plan, job, key)| (plan, key, jobs[job].build(key))))
         };
-        let (built, building) = if chunks <= MOST_CHUNKS_IN_PLACE {
+        let (built, building) = if chunks <= most_in_place {
             (build(), None)
         } else {
             (Built::new(), Some(scene.workers.spawn_urgent(build)))
@@ -306,7 +309,6 @@ impl Hub {
         while has_room() && !(is_late() && self.clock.spawned.get() >= LEAST_FRAGMENTS) {
             let Some(mut plan) = landing.fragments.pop_front() else { break };
             self.clock.spawned.set(self.clock.spawned.get() + 1);
-            plan.upload();
             self.embody(std::slice::from_mut(&mut plan));
         }
         landing.outcomes.iter_mut().for_each(|outcome| outcome.tell_progress(self));
@@ -329,7 +331,7 @@ impl Hub {
             if plan.is_fragment {
                 plan.geometry.push((key, geometry));
             } else {
-                plan.tiles.push(Tile::new(key, geometry));
+                plan.tiles.push(Tile::new(key, geometry, None));
                 // Outside the tree nobody sees an island, so it can be dressed bit by bit.
                 let unborn =
                     (plan.avatar.role.get() == Role::Unborn).then(|| self.make_node(&plan.avatar)).flatten();

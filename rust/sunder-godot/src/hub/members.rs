@@ -47,7 +47,7 @@ fn all_tiles(
         // In batches, so that a huge model's vertices are never all in memory twice.
         let batches =
             keys.chunks(256).flat_map(|keys| keys.iter().zip(workers.map(keys, 8, |&key| job.build(key))));
-        batches.map(|(&key, geometry)| Tile::new(key, geometry)).collect()
+        batches.map(|(&key, geometry)| Tile::new(key, geometry, None)).collect()
     };
     let model = node.bind().model().filter(|_| is_intact && body.tangible().count() == body.grid().count());
     match model {

@@ -103,6 +103,7 @@ pub struct Hub {
     chips: RefCell<Option<Instances>>,
     stress: RefCell<stress::Stress>,
     visitors: RefCell<visitors::Visitors>,
+    impacts: RefCell<impacts::Waiting>,
     stage: RefCell<Stage>,
     /// Effects that wait for the next frame.
     cues: RefCell<Vec<Cue>>,
@@ -222,6 +223,7 @@ impl Hub {
             chips: RefCell::default(),
             stress: RefCell::default(),
             visitors: RefCell::default(),
+            impacts: RefCell::default(),
             stage: RefCell::default(),
             cues: RefCell::default(),
             proxied: RefCell::default(),
@@ -264,6 +266,7 @@ impl Hub {
         self.rubble.take();
         self.proxied.take();
         self.stress.take();
+        self.impacts.take();
         self.cues.take();
         self.stage.try_borrow_mut().iter_mut().for_each(|stage| stage.clear());
     }

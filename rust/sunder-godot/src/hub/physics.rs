@@ -57,13 +57,12 @@ impl Plan {
 
     pub fn show_tiles(&mut self, node: BodyNode) {
         let (Some(figure), look) = (self.avatar.figure(), node.bind().look()) else { return };
+        let mut blank = figure.borrow_mut().view.blank.take();
+        self.tiles
+            .extend(self.geometry.drain(..).map(|(key, geometry)| Tile::new(key, geometry, blank.take())));
         self.has_new_tiles |= !self.tiles.is_empty();
         figure.borrow_mut().view.set_intact(!self.avatar.is_altered.get());
         figure.borrow_mut().set_tiles(&mut node.upcast(), std::mem::take(&mut self.tiles), &look);
-    }
-
-    pub fn upload(&mut self) {
-        self.tiles.extend(self.geometry.drain(..).map(|(key, geometry)| Tile::new(key, geometry)));
     }
 }
 

@@ -35,7 +35,7 @@ fn new_piece() -> BodyNode {
     let mut node = DestructibleVoxel::new_alloc();
     mark_as_piece(&mut node);
     let figure = node.bind().figure.clone();
-    figure.borrow_mut().view.add_spare(&mut node.clone().upcast());
+    figure.borrow_mut().view.make_ready(&mut node.clone().upcast());
     node
 }
 

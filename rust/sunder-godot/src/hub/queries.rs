@@ -113,7 +113,10 @@ impl Hub {
             ("chips", scene.chips.count() as u64),
             (
                 "pending_jobs",
-                (self.pending_landings() + scene.stress_jobs() + scene.pending_explosions()) as u64,
+                (self.pending_landings()
+                    + scene.stress_jobs()
+                    + scene.pending_explosions()
+                    + self.impacts.borrow().len()) as u64,
             ),
             ("burning_voxels", scene.burning_voxels()),
             ("puffs", self.stage.try_borrow().map_or(0, |stage| stage.puff_count() as u64)),
