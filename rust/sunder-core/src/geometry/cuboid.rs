@@ -69,10 +69,6 @@ impl Cluster {
         self.empty_cells as f32 <= (1.0 - tightness) * MOST_EMPTY_CELLS.min(self.bounds.volume() as f32)
     }
 
-    fn side_of(&self, axis: usize, at: i32, side: usize) -> impl Iterator<Item = CellBox> {
-        self.boxes.iter().map(move |cells| cells.split(axis, at)[side]).filter(|cells| !cells.is_empty())
-    }
-
     /// Cuts at the box face nearest to the middle, along the axis that sheds most empty space.
     fn halves(&self) -> Option<[Self; 2]> {
         let planes = (0..3).filter_map(|axis| {
@@ -84,10 +80,23 @@ impl Cluster {
             ))
         });
         let (axis, at) = planes.min_by_key(|&(axis, at)| {
-            let volume = |side| self.side_of(axis, at, side).fold(CellBox::EMPTY, |a, b| a.union(b)).volume();
-            (volume(0) + volume(1), -self.bounds.size()[axis])
+            let mut sides = [CellBox::EMPTY; 2];
+            for &cells in &self.boxes {
+                sides[0] = if cells.min[axis] < at { sides[0].union(cells) } else { sides[0] };
+                sides[1] = if cells.max[axis] > at { sides[1].union(cells) } else { sides[1] };
+            }
+            (
+                sides[0].split(axis, at)[0].volume() + sides[1].split(axis, at)[1].volume(),
+                -self.bounds.size()[axis],
+            )
         })?;
-        Some([0, 1].map(|side| Self::of(self.side_of(axis, at, side).collect())))
+        Some([0, 1].map(|side| {
+            let mut boxes = Vec::with_capacity(self.boxes.len());
+            boxes.extend(
+                self.boxes.iter().map(|cells| cells.split(axis, at)[side]).filter(|cells| !cells.is_empty()),
+            );
+            Self::of(boxes)
+        }))
     }
 
     /// Drawn in toward the voxels' own volume, so that neighbors start with little overlap.

@@ -13,7 +13,7 @@ use crate::cut::{Cut, Shape};
 use crate::fracture::{Debris, Fracture, FragSettings, MAX_FRAGMENTS, Pattern};
 use crate::voxels::Grid;
 
-/// The farthest that a hit's shape reaches from its center, in meters.
+/// The greatest radius of a hit, and half its greatest side, in meters.
 pub const MAX_RADIUS: f32 = 1000.0;
 
 #[derive(Clone, Debug)]

@@ -86,7 +86,7 @@ impl Hub {
                 }
                 continue;
             }
-            if is_jolted || self.is_due_for_weighing(node.instance_id()) {
+            if is_jolted || self.is_due_for_weighing(node.instance_id(), node.get_mass()) {
                 let touches = reported_touches(&node);
                 self.note_resting(node.instance_id(), node.get_mass(), &touches);
                 self.scene.borrow_mut().strain_free(avatar.id, now.angular, &[]);
@@ -168,7 +168,7 @@ impl Hub {
         let (speed, own_mass) = (speed_of(&touch), mass_at(touch.position, touch.normal));
         let mass = touch.moving_mass().map_or(own_mass, |other| own_mass * other / (own_mass + other));
         let other = self.avatar_touched(&touch).map(|avatar| self.member_at(avatar.id, touch.position));
-        (speed >= LEAST_IMPACT_SPEED).then_some((
+        (speed >= JOLT).then_some((
             Impact { body: None, other, position: touch.position, normal: touch.normal, speed, mass },
             points,
         ))
@@ -190,18 +190,24 @@ impl Hub {
 
     fn strike(&self, impact: Impact, points: &[Vec3]) {
         let sides = self.avatars_of(&[impact.body, impact.other].into_iter().flatten().collect::<Vec<_>>());
-        sides.iter().for_each(|avatar| self.tell_impacted(avatar.clone(), impact.position, impact.speed));
+        for avatar in sides.iter().filter(|_| impact.speed >= LEAST_IMPACT_SPEED) {
+            self.tell_impacted(avatar.clone(), impact.position, impact.speed);
+        }
         if !self.options.borrow().is_enabled {
             return;
         }
-        sides.iter().for_each(|avatar| self.read_traits(avatar));
+        // A piece keeps the traits that it was born with, until a hit reads them again.
+        sides.iter().filter(|avatar| !avatar.is_piece).for_each(|avatar| self.read_traits(avatar));
         let force = impact.normal
             * (impact.mass * impact.speed / BLOW_TIME * self.options.borrow().scene.impact_damage.sqrt());
         impact.other.inspect(|&other| self.note_blow(other, impact.position, -force));
         self.run_rules(|scene, _| {
             let report = scene.impact(impact);
-            let may_snap =
-                |body: &&Body| body.generation < body.traits.frag.break_depth && report.damaged.is_empty();
+            let may_snap = |body: &&Body| {
+                body.generation < body.traits.frag.break_depth
+                    && report.damaged.is_empty()
+                    && impact.speed >= LEAST_IMPACT_SPEED
+            };
             if let Some((id, spin)) = impact
                 .body
                 .and_then(|id| scene.body(id))

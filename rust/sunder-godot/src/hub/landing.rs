@@ -35,6 +35,9 @@ const LEAST_STEPS: usize = 8;
 /// So many fragments land in a frame whatever the time, so that a slow machine keeps up.
 const LEAST_FRAGMENTS: usize = 4;
 
+/// Two frames, as there are two chances to land in each.
+const PATIENCE: u8 = 4;
+
 type Built = VecDeque<(usize, Key, TileGeometry)>;
 
 struct Landing {
@@ -43,6 +46,8 @@ struct Landing {
     /// By the index of their plan.
     built: Built,
     is_committed: bool,
+    /// How often it may yet step back in a full frame. Only what no script has asked for does.
+    patience: u8,
     fragments: VecDeque<Plan>,
     vacated: Vec<Aabb>,
     destroyed: Vec<Rc<Avatar>>,
@@ -217,8 +222,6 @@ impl Hub {
 
     /// Makes a landing of what has changed, and starts to build its tiles.
     fn seal(&self, is_budgeted: bool) {
-        let is_short_of_time = is_budgeted && self.clock.spent() > self.options.borrow().frame_budget / 4;
-        let most_in_place = if is_short_of_time { MOST_CHUNKS_IN_PLACE / 2 } else { MOST_CHUNKS_IN_PLACE };
         self.absorb_changes();
         let mut landings = self.landings.borrow_mut();
         let (mut changes, outcomes) =
@@ -251,6 +254,11 @@ impl Hub {
             }
             plans.push(Plan::of(avatar, body, changes.kicks.get(&id).copied(), fragments.contains(&id)));
         }
+        let is_asked_for = outcomes.iter().any(|outcome| outcome.result.is_some());
+        let is_short_of_time =
+            self.clock.spent() + self.clock.drawing.get() > self.options.borrow().frame_budget / 2;
+        let most_in_place =
+            if is_budgeted && is_short_of_time && !is_asked_for { 0 } else { MOST_CHUNKS_IN_PLACE };
         let build = move || {
             Built::from(map_on_current_pool(&tiles, |&(plan, job, key)| (plan, key, jobs[job].build(key))))
         };
@@ -270,6 +278,7 @@ impl Hub {
             built,
 
             is_committed: false,
+            patience: if is_asked_for { 0 } else { PATIENCE },
             fragments: VecDeque::new(),
             vacated: changes.vacated,
             destroyed: self.avatars_of(&changes.destroyed),
@@ -287,6 +296,11 @@ impl Hub {
             + options.frame_budget / 8 * u32::from(is_first && self.clock.is_first_landing());
         let deadline = (options.frame_budget * 4 / 5).saturating_sub(self.clock.drawing.get()).max(least);
         let is_late = || is_budgeted && self.clock.spent() > deadline;
+        let is_frame_full = self.clock.spent() + self.clock.drawing.get() > options.frame_budget * 3 / 5;
+        if is_budgeted && is_frame_full && landing.patience > 0 {
+            landing.patience -= 1;
+            return false;
+        }
         if let Some(task) = &landing.building {
             let Some(built) = (if is_budgeted { task.poll() } else { Some(task.wait()) }) else {
                 return false;

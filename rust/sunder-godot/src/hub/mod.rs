@@ -358,7 +358,7 @@ impl Hub {
         self.note_frame(seconds);
         if self.has_landings() {
             self.land(true);
-        } else {
+        } else if self.clock.spent() < self.options.borrow().frame_budget / 4 {
             self.refill_pool();
         }
         let before = self.clock.spent();

@@ -128,9 +128,7 @@ impl Hub {
     pub(super) fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
         let parent =
             Gd::<Node>::try_from_instance_id(avatar.origin.borrow().as_ref()?.heritage.parent?).ok()?;
-        let is_here =
-            parent.is_inside_tree() && parent.get_viewport()?.find_world_3d()?.instance_id() == self.key;
-        is_here.then_some(parent)
+        (parent.get_viewport()?.find_world_3d()?.instance_id() == self.key).then_some(parent)
     }
 
     /// Whether a piece's parent is adding its own children, and can take no other.
@@ -322,7 +320,9 @@ impl Hub {
     fn deliver(&self, avatar: &Rc<Avatar>) {
         let (parent, node) = (self.parent_for(avatar), avatar.node());
         let (Some(origin), Some(mut node)) = (avatar.origin.take(), node) else { return };
-        match parent.filter(|_| node.get_parent().is_none()) {
+        // Entering the tree resets interpolation by itself.
+        let was_in_tree = node.get_parent().is_some();
+        match parent.filter(|_| !was_in_tree) {
             Some(mut parent) => parent.add_child(&node),
             None => node.force_update_transform(),
         }
@@ -334,7 +334,9 @@ impl Hub {
                 node.get_freeze_mode() == godot::classes::rigid_body_3d::FreezeMode::KINEMATIC;
             DestructibleVoxel::hold_still(&mut node, carries_riders);
         }
-        node.reset_physics_interpolation();
+        if was_in_tree {
+            node.reset_physics_interpolation();
+        }
         self.hand_over(origin.cargo, avatar);
         let avatar = avatar.clone();
         self.announce(move |hub| {

@@ -43,8 +43,8 @@ fn is_turn_of(id: InstanceId) -> bool {
 }
 
 impl Hub {
-    pub(super) fn is_due_for_weighing(&self, id: InstanceId) -> bool {
-        self.options.borrow().stress.enabled && is_turn_of(id)
+    pub(super) fn is_due_for_weighing(&self, id: InstanceId, mass: f32) -> bool {
+        mass >= LEAST_LOAD && self.options.borrow().stress.enabled && is_turn_of(id)
     }
 
     pub(super) fn note_resting(&self, id: InstanceId, mass: f32, touches: &[Touch]) {

@@ -10,7 +10,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 use sunder_core::scene::Impact;
-use sunder_core::space::{Aabb, Motion};
+use sunder_core::space::Motion;
 
 use super::Hub;
 use super::impacts::JOLT;
@@ -20,8 +20,7 @@ use crate::nodes::DestructibleVoxel;
 
 /// How far around a body its touches are felt for, in meters.
 const FEELER: f32 = 0.04;
-/// A body with no voxel body this near its origin, in meters, is not looked at.
-const NEARBY: f32 = 10.0;
+/// Each feel is a shape query. Past so many in a tick, the lightest knocks and loads are left out.
 const FEELS_IN_TICK: usize = 16;
 
 /// Each with its motion in the last step.
@@ -83,6 +82,9 @@ impl Hub {
 
     /// Their collisions with standing bodies. Those with moving ones are found from the other side.
     pub(super) fn foreign_impacts(&self, fall: Vec3) -> Vec<(Impact, Vec<Vec3>)> {
+        if self.avatars.borrow().is_empty() {
+            return Vec::new();
+        }
         let (mut to_feel, seconds) = (Vec::new(), self.driver.get_physics_process_delta_time() as f32);
         self.visitors.borrow_mut().retain(|&id, last| {
             let Some(body) =
@@ -102,20 +104,19 @@ impl Hub {
             };
             let (was, change) = (std::mem::replace(last, now), |was: Motion| now.linear - was.linear - fall);
             let is_jolted = change(was).length() > JOLT;
-            if (is_jolted || self.is_due_for_weighing(id)) && to_feel.len() < FEELS_IN_TICK {
+            if is_jolted || self.is_due_for_weighing(id, body.get_mass()) {
                 to_feel.push((body, is_jolted.then(|| (Motion { center, ..was }, -change(was) * seconds))));
             }
             true
         });
         let mut impacts = Vec::new();
-        for (body, jolt) in to_feel {
-            let is_near = !self
-                .scene
-                .borrow()
-                .overlapping(Aabb::around(body.get_global_position().core(), Vec3::splat(NEARBY)))
-                .is_empty();
-            let touches =
-                if is_near { feel(&body, jolt.map_or(Vec3::ZERO, |jolt| jolt.1)) } else { Vec::new() };
+        // Collisions first, the hardest of them foremost. A weighing comes round again.
+        let force_of = |(body, jolt): &(Gd<RigidBody3D>, Option<(Motion, Vec3)>)| {
+            jolt.map_or(-1.0 / body.get_mass(), |(_, rebound)| rebound.length() * body.get_mass())
+        };
+        to_feel.sort_by(|a, b| force_of(b).total_cmp(&force_of(a)));
+        for (body, jolt) in to_feel.into_iter().take(FEELS_IN_TICK) {
+            let touches = feel(&body, jolt.map_or(Vec3::ZERO, |jolt| jolt.1));
             self.note_resting(body.instance_id(), body.get_mass(), &touches);
             let standing: Vec<_> = touches
                 .into_iter()

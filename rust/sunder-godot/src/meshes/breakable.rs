@@ -136,6 +136,10 @@ impl Thing {
             .max((size.element_product() / 3e7).cbrt());
         let voxel_size = if voxel_size == 0.0 { fitting } else { voxel_size };
         let guess = || Preset::guess(&self.root.get_name().to_string(), &surfaces.material_names, size);
+        // A guess from its size alone must not take a step or a plinth from under what stands on it.
+        let is_part_of_level =
+            self.csg().is_some() || self.collider.as_ref().is_some_and(|it| it.is_class("StaticBody3D"));
+        let guess = || Preset { structural: guess().structural || is_part_of_level, ..guess() };
         Ok((surfaces.voxelize(voxel_size)?, voxel_size, preset.unwrap_or_else(guess)))
     }
 
@@ -145,6 +149,7 @@ impl Thing {
             body.set_collision_layer(shape.get_collision_layer());
             body.set_collision_mask(shape.get_collision_mask());
             shape.set_use_collision(false);
+            body.set("support", &DestructibleVoxel::SUPPORT_AUTO.to_variant());
         }
         let Some(collider) = &mut self.collider else { return };
         body.set_collision_layer(collider.get_collision_layer());

@@ -42,7 +42,7 @@ pub struct Place {
 /// Give it a `model` and add it to the scene. It needs no collision shape and no manager. The
 /// pieces that break off are nodes of this class too.
 ///
-/// The addon owns `freeze` and `freeze_mode`, and `mass` unless `mass_override` is set. A copy made
+/// The addon owns `freeze` and `freeze_mode`, and `mass`, which `mass_override` scales. A copy made
 /// with `duplicate()` starts whole.
 #[derive(GodotClass)]
 #[class(base = RigidBody3D, init, tool)]
@@ -298,7 +298,7 @@ impl DestructibleVoxel {
     /// `get_state()` has changed.
     #[signal]
     pub fn state_changed(state: i32);
-    /// Its health has fallen to `destroyed_below`. Emitted once.
+    /// Its health has fallen to `destroyed_below`, or to zero if it shatters. Emitted once.
     #[signal]
     pub fn destroyed();
     /// It has struck something, or been struck, at 2 m/s or more.

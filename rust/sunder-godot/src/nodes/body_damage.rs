@@ -34,7 +34,7 @@ impl DestructibleVoxel {
         snapshot(&this).map_or(0.0, |body| body.wear().damage_at(cell.core()))
     }
 
-    /// Sets fire to the voxel that can burn nearest to a point in world space. Returns whether
+    /// Sets fire to the voxel that can burn nearest to a point in world space, within 0.3 m. Returns whether
     /// it burns there now.
     #[func(gd_self)]
     fn ignite(this: Gd<Self>, position: Vector3) -> bool {

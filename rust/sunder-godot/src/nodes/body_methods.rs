@@ -151,7 +151,7 @@ impl DestructibleVoxel {
         snapshot(&this).map_or(1.0, |body| body.health())
     }
 
-    /// Whether its health has fallen to `destroyed_below`.
+    /// Whether it has been `destroyed`.
     #[func(gd_self)]
     fn is_destroyed(this: Gd<Self>) -> bool {
         snapshot(&this).is_some_and(|body| body.is_destroyed)

@@ -47,7 +47,8 @@ pub struct DestructionCaller {
     /// Whether what lies between the center and a voxel absorbs damage.
     #[export]
     shielding: bool,
-    /// The push on each piece and rigid body that the hit reaches. It adds at most 40 m/s.
+    /// The push on each piece and rigid body that the hit reaches. It adds at most 40 m/s, and
+    /// 15 m/s with `DAMAGE_BLAST`.
     #[export(range = (0.0, 5000.0, 1.0, or_greater, suffix = "N·s"))]
     impulse: f32,
     /// The way of the push, in world space. Zero is outward.

@@ -97,8 +97,10 @@ impl Heritage {
                 body.custom_data = Table(self.custom_data.0.duplicate_deep());
             }
         }
-        node.set_collision_layer(self.collision_layer);
-        node.set_collision_mask(self.collision_mask);
+        if (self.collision_layer, self.collision_mask) != (1, 1) {
+            node.set_collision_layer(self.collision_layer);
+            node.set_collision_mask(self.collision_mask);
+        }
         if let Some(material) = &self.physics_material {
             node.set_physics_material_override(material);
         }

@@ -38,7 +38,8 @@ impl DestructionWorld {
         DestructionResult::or_refusal(&this, || hub(&this)?.explode(request.ok_or(NO_REQUEST)?, None))
     }
 
-    /// Finishes all pending work now, whatever the frame budget.
+    /// Finishes all pending work now, stress included, whatever the frame budget. Hits that
+    /// its signals set off are finished too, for up to 64 rounds.
     #[func(gd_self)]
     fn flush(this: Gd<Self>) {
         hub(&this).or_report(&this).inspect(|hub| hub.flush());
