@@ -57,7 +57,7 @@ impl Default for FragSettings {
             points: Vec::new(),
             seed: 0,
             impact_point: Vec3::ZERO,
-            min_size: 0.15,
+            min_size: 0.16,
             max_size: 3.0,
             max_fragments: 20,
             impact_focus: 0.5,
