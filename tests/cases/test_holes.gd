@@ -156,3 +156,22 @@ func test_bad_requests_are_refused_with_their_cause():
 	expect_error("`position` is")
 	add_caller().explode_at(Vector3(NAN, 0, 0))
 	check_eq(wall.get_voxel_count(), 2700)
+
+
+func test_fragments_fly_clear_of_their_hole():
+	configured(world, {"stress_enabled": false, "frame_budget_ms": 100.0})
+	add_floor()
+	var fragments := []
+	for index in 12:
+		var wall := add_body(
+			block(Vector3i(30, 30, 2 + index % 3)), {"position": Vector3(4 * index, 0, 0)}
+		)
+		var caller := add_caller({"radius": 0.5 + 0.1 * (index % 4)})
+		var result := caller.explode_at(wall.position + Vector3(1.5, 1.8, 0))
+		world.flush()
+		fragments.append_array(result.fragments)
+	await ticks(150)
+	var stuck := fragments.filter(
+		func(piece): return is_instance_valid(piece) and piece.position.y > 0.9
+	)
+	check(stuck.size() < 0.05 * fragments.size(), "%d of %d" % [stuck.size(), fragments.size()])

@@ -262,7 +262,14 @@ fn shown_faces(mesh: &Mesh, pose: &Affine3) -> Vec<(Cell, Side, u8)> {
 fn tiles_show_the_exposed_faces_and_box_the_voxels() {
     for (case, tiling) in CASES.iter().flat_map(|case| [(case, Tiling::Whole), (case, Tiling::Cubes)]) {
         let (shown, solid) = (case.grid.clone(), case.grid.clone());
-        let job = TileJob { shown, solid, palette: Arc::new(index_palette()), tiling, fit: Fit::Exact };
+        let job = TileJob {
+            look: Default::default(),
+            shown,
+            solid,
+            palette: Arc::new(index_palette()),
+            tiling,
+            fit: Fit::Exact,
+        };
         let tiles: Vec<_> = tiling.tiles_of(&case.grid).into_iter().map(|tile| job.build(tile)).collect();
         let faces = tiles.iter().flat_map(|tile| shown_faces(&tile.mesh, &Affine3::IDENTITY));
         assert_same(&sorted(faces), &case.exposed_faces(), case);

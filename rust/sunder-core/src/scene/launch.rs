@@ -18,6 +18,9 @@ const FASTEST_PUSH: f32 = 40.0;
 /// A blast pushes every fragment as hard as it may. Faster ones leave the view before they are seen.
 const FASTEST_BLAST_PUSH: f32 = 15.0;
 
+/// Of the 26 directions, those that lead out of a hole through a thin wall.
+const OPENINGS_OF_A_PANE: usize = 18;
+
 /// How things leave a break.
 pub(super) struct Launch<'a> {
     center: Vec3,
@@ -50,10 +53,21 @@ impl<'a> Launch<'a> {
         let outward = (position - self.center).normalize_or(Vec3::Y)
             + random_direction(random) * 0.5
             + self.direction * 2.0;
-        let opening = self.openings.iter().max_by(|a, b| a.dot(outward).total_cmp(&b.dot(outward)));
-        let way_out = self.openings.iter().sum::<Vec3>() / 6.0;
-        let heading =
-            opening.map_or(outward, |opening| opening + way_out + outward.normalize_or_zero() * 0.3);
+        // A hole in a wall is widest at the hit's center, so the way out leads past it.
+        let is_enclosed = self.openings.len() <= OPENINGS_OF_A_PANE && self.direction == Vec3::ZERO;
+        let way = if is_enclosed { (self.center - position) + outward * 1e-3 } else { outward };
+        let opening = self.openings.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
+        // The middle of the openings on that side. Leaving at a slant, a fragment would jam in the hole.
+        let side_of = |toward: Vec3| {
+            self.openings
+                .iter()
+                .filter(|opening| opening.dot(toward) > 0.1)
+                .sum::<Vec3>()
+                .normalize_or(toward)
+        };
+        let heading = opening.map_or(outward, |&opening| {
+            side_of(side_of(side_of(opening))) + outward.normalize_or_zero() * 0.15
+        });
         let FragSettings { min_speed, max_speed, spin, .. } = *self.settings;
         Kick {
             linear: heading.normalize_or(Vec3::Y)

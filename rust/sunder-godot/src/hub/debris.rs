@@ -5,6 +5,8 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use glam::Vec3;
+use godot::classes::PhysicsServer3D;
+use godot::classes::physics_server_3d::BodyParameter;
 use godot::prelude::*;
 use sunder_core::scene::BodyId;
 
@@ -17,6 +19,8 @@ use crate::nodes::{BodyNode, DestructibleVoxel};
 const LOST_DEPTH: f32 = 40.0;
 /// So has one this far from the origin, in any direction.
 const LOST_DISTANCE: f32 = 100_000.0;
+/// Seconds. A fragment fits its hole so well that any friction locks it there.
+const SLIPPERY_TIME: f32 = 0.35;
 /// Pieces that wait to be out of view, checked in one tick.
 const GLANCES_IN_TICK: usize = 32;
 
@@ -41,6 +45,8 @@ struct Fade {
 pub struct Leaving {
     fades: Vec<Fade>,
     in_view: VecDeque<Rc<Avatar>>,
+    /// Fragments without friction, each with the seconds that it has left so.
+    slippery: Vec<(Rc<Avatar>, f32)>,
 }
 
 /// Stops a node from being seen or felt, where it cannot leave the tree yet.
@@ -65,6 +71,26 @@ impl Hub {
             }
             _ => debris.forget(avatar.id),
         }
+    }
+
+    pub(super) fn make_slippery(&self, avatar: &Rc<Avatar>, node: &BodyNode) {
+        PhysicsServer3D::singleton().body_set_param(
+            node.get_rid(),
+            BodyParameter::FRICTION,
+            &0.0.to_variant(),
+        );
+        self.leaving.borrow_mut().slippery.push((avatar.clone(), SLIPPERY_TIME));
+    }
+
+    fn restore_friction(&self, seconds: f32) {
+        self.leaving.borrow_mut().slippery.retain_mut(|(avatar, seconds_left)| {
+            *seconds_left -= seconds;
+            if let Some(mut node) = avatar.node().filter(|_| *seconds_left <= 0.0) {
+                let material = node.get_physics_material_override();
+                node.set_physics_material_override(material.as_ref());
+            }
+            *seconds_left > 0.0
+        });
     }
 
     /// Tells whether a body reaches into the view of the current camera.
@@ -147,6 +173,7 @@ impl Hub {
                 _ => self.start_fade(avatar, removal),
             }
         }
+        self.restore_friction(seconds);
         self.fade(seconds);
         self.retire_unseen();
         self.retire_lost();

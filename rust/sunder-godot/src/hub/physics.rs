@@ -300,6 +300,9 @@ impl Hub {
             layer.inspect(|&layer| node.set_collision_layer(layer));
             mask.inspect(|&mask| node.set_collision_mask(mask));
         }
+        if plan.is_fragment {
+            self.make_slippery(&plan.avatar, node);
+        }
         super::impacts::watch(&plan.avatar, node, body, mass);
         DestructibleVoxel::let_go(node);
         if plan.has_new_tiles || plan.kick.is_some() || old_role != Role::Dynamic || !plan.riders.is_empty() {
