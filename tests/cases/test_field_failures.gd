@@ -297,7 +297,11 @@ func test_a_cut_ten_kilometers_away_is_the_same_and_comes_to_rest():
 	check(_blast_wall(add_wall()) == _blast_wall(add_wall({"position": far})))
 	await ticks(600)
 	check(world.get_stats().pieces > 10)
-	check_eq(world.get_stats().awake_pieces, 0)
+	var moving := world.get_bodies().filter(func(body): return not body.freeze)
+	var motions := moving.map(
+		func(it): return [it.position, it.linear_velocity, it.angular_velocity]
+	)
+	check_eq(world.get_stats().awake_pieces, 0, str(motions))
 
 
 func test_a_viewports_own_world_keeps_its_damage_and_debris():

@@ -158,3 +158,20 @@ func test_every_public_model_stands_for_ten_thousand_ticks():
 	await ticks(10000)
 	world.flush()
 	check_eq([world.get_bodies(), voxels_in(bodies)], [bodies, voxels])
+
+
+func test_a_loose_slab_breaks_under_a_load_only_over_a_gap():
+	world.impact_damage = 0
+	add_floor()
+	for x in [0.25, 5.75]:
+		add_box(StaticBody3D.new(), Vector3(0.5, 1, 2), Vector3(x, 0.5, 1))
+	var slabs := [Vector3(0, 1, 0), Vector3(0, 0, 5)].map(
+		func(at):
+			var loose := {"support": DestructibleVoxel.SUPPORT_NONE, "position": at}
+			add_box(RigidBody3D.new(), Vector3.ONE, at + Vector3(3, 0.8, 1)).mass = 30000
+			return add_body(block(Vector3i(60, 3, 20)), loose)
+	)
+	for turn in 6:
+		await ticks(10)
+		world.flush()
+	check_eq(slabs.map(func(slab): return slab.get_voxel_count() == 3600), [false, true])

@@ -124,8 +124,12 @@ impl Debris {
         if !has_stayed {
             record.spot = corners;
         }
-        let is_still = has_stayed || speed + turning * record.length * 0.5 < STILL_SPEED;
-        record.still_for = if is_still { record.still_for + seconds } else { 0.0 };
+        record.still_for = match speed + turning * record.length * 0.5 {
+            fastest if has_stayed || fastest < STILL_SPEED => record.still_for + seconds,
+            // Godot Physics makes a leaning piece twitch now and then, for ever.
+            fastest if fastest < 4.0 * STILL_SPEED => (record.still_for - 4.0 * seconds).max(0.0),
+            _ => 0.0,
+        };
         record.still_for >= SETTLING_TIME
     }
 

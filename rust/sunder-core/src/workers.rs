@@ -2,8 +2,9 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, TryRecvError, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use rayon::prelude::*;
 
@@ -55,8 +56,12 @@ pub struct TaskFailed;
 impl<T> Task<T> {
     /// The result, once: `None` while the job runs.
     pub fn poll(&self) -> Option<Result<T, TaskFailed>> {
-        match self.0.try_recv() {
-            Err(TryRecvError::Empty) => None,
+        self.wait_for(Duration::ZERO)
+    }
+
+    pub fn wait_for(&self, time: Duration) -> Option<Result<T, TaskFailed>> {
+        match self.0.recv_timeout(time) {
+            Err(RecvTimeoutError::Timeout) => None,
             result => Some(result.map_err(|_| TaskFailed)),
         }
     }

@@ -225,9 +225,18 @@ impl Scene {
 
     /// The body has no anchors or contacts until the next `settle`.
     pub fn add(&mut self, spec: BodySpec) -> BodyId {
+        let id = BodyId(self.next_id());
+        self.add_as(id, spec)
+    }
+
+    /// Adds a body under the id of one that has been removed, so that what names it stays true.
+    pub fn add_as(&mut self, id: BodyId, spec: BodySpec) -> BodyId {
+        if self.stress.changed.contains(&id) {
+            // The solver must see the old one go, or it would take the new one for damage.
+            self.note_stress_changes();
+        }
         self.ledger.entered += spec.grid.count();
         self.ledger.in_bodies += spec.grid.count();
-        let id = BodyId(self.next_id());
         self.insert(Body::new(id, spec));
         self.unsettled.insert(id);
         self.provisional.insert(id);

@@ -70,10 +70,20 @@ fn a_body_of_the_game_damages_by_its_energy() {
 #[test]
 fn each_generation_needs_more_and_the_last_never_breaks() {
     let mut scene = empty_scene();
-    let id = slab(&mut scene, [40, 10, 40]);
+    let id = slab(&mut scene, [20, 20, 20]);
     let breaks =
         [6.5, 7.5, 7.5, 9.0, 50.0].map(|speed| !drop_at(&mut scene, id, None, speed).fragments.is_empty());
     assert_eq!(breaks, [false, true, false, true, false]);
+}
+
+#[test]
+fn a_long_body_breaks_from_a_lower_fall() {
+    let breaks = [20, 80].map(|length| {
+        let mut scene = empty_scene();
+        let id = slab(&mut scene, [length, 5, 10]);
+        !drop_at(&mut scene, id, None, 4.0).fragments.is_empty()
+    });
+    assert_eq!(breaks, [false, true]);
 }
 
 #[test]

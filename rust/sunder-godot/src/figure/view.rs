@@ -151,7 +151,11 @@ impl View {
     }
 
     pub fn stand_behind(&mut self, originals: Vec<Gd<GeometryInstance3D>>) {
+        self.shows_originals &= !originals.is_empty();
         self.originals = originals;
+        if !self.shown.is_empty() {
+            self.update_visibility();
+        }
     }
 
     pub fn set_intact(&mut self, is_intact: bool) {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use glam::Mat3;
 use godot::prelude::*;
 use sunder_core::geometry::Fit;
-use sunder_core::scene::{BodyId, State};
+use sunder_core::scene::{Body, BodyId, State};
 use sunder_core::space::Motion;
 
 use super::cargo::{Cargo, Loan, Pivots};
@@ -59,6 +59,7 @@ pub struct Avatar {
     pub stretch: Cell<Mat3>,
     /// Its voxels are no longer those of its model.
     pub is_altered: Cell<bool>,
+    pub entered_with: Cell<u64>,
     /// What is wrong with its properties, so that it is reported once.
     pub fault: RefCell<Option<String>>,
     pub is_retiring: Cell<bool>,
@@ -89,6 +90,7 @@ impl Avatar {
             mass_scale: Cell::new(mass_scale),
             stretch: Cell::new(Mat3::IDENTITY),
             is_altered: Cell::new(false),
+            entered_with: Cell::new(0),
             fault: RefCell::default(),
             is_retiring: Cell::new(false),
             last_motion: Cell::default(),
@@ -98,6 +100,14 @@ impl Avatar {
             pivots: RefCell::default(),
             lent: RefCell::default(),
         }
+    }
+
+    /// A new material or palette changes a body's tiles too, but is no damage.
+    pub fn note_damage(&self, body: &Body) {
+        let is_worn =
+            !body.wear().damaged().is_empty() || !body.wear().burning().is_empty() || body.health() < 1.0;
+        self.is_altered
+            .set(self.is_altered.get() || is_worn || body.grid().count() != self.entered_with.get());
     }
 
     pub fn is_gone(&self) -> bool {

@@ -16,6 +16,8 @@ pub struct Clock {
     pub spawned: Cell<usize>,
     /// What chips and effects took in the last frame. They come after all landings.
     pub drawing: Cell<Duration>,
+    /// The seconds of a frame that had no time for them.
+    pub undrawn: Cell<f32>,
     has_landed: Cell<bool>,
 }
 

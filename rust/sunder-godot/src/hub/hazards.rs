@@ -1,7 +1,7 @@
 //! What goes on by itself once it has been set off: chains of explosions, and fire.
 
 use godot::prelude::*;
-use sunder_core::scene::{BodyId, Report, Scene};
+use sunder_core::scene::{BodyId, Hit, Report, Scene};
 
 use super::Hub;
 use crate::convert::{OrReport, ToCore};
@@ -53,6 +53,14 @@ impl Hub {
 
     pub fn apply_damage(&self, id: BodyId, amount: f32) -> Result<Gd<DestructionResult>, String> {
         self.avatar(id).inspect(|avatar| self.read_traits(avatar));
-        self.work(|scene| Ok::<_, String>(scene.apply_damage(id, amount)))
+        let bounds = self.snapshot(id).map(|body| body.world_bounds()).unwrap_or_default();
+        let result = self.work(|scene| Ok::<_, String>(scene.apply_damage(id, amount)))?;
+        let request = DestructionRequest::of_sphere(&Hit {
+            damage: amount,
+            ..Hit::sphere(bounds.center(), bounds.size().length() * 0.5)
+        });
+        let damaged = result.bind().targets.iter_shared().next();
+        damaged.inspect(|node| super::emit(node, "hit", &[request.to_variant()]));
+        Ok(result)
     }
 }

@@ -148,6 +148,7 @@ impl Hub {
         let mut report = act(&mut self.scene.borrow_mut(), &mut |body, settings| {
             self.space.voxels_on_ground(body, settings, self.rids_of(body, body.world_bounds()))
         });
+        self.avatars_of(&report.damaged).iter().for_each(|avatar| avatar.is_altered.set(true));
         self.absorb_changes();
         self.ask_rules(&mut report);
         report
@@ -230,6 +231,7 @@ impl Hub {
 
     pub fn set_voxel(&self, id: BodyId, cell: IVec3, index: u8) {
         self.catch_up();
+        self.avatar(id).inspect(|avatar| avatar.is_altered.set(true));
         self.run_rules(|scene, ground| scene.set_voxel(id, cell, index, &mut { ground }));
     }
 }

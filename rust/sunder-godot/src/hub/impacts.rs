@@ -88,7 +88,12 @@ impl Hub {
             }
             if is_jolted || self.is_due_for_weighing(node.instance_id(), node.get_mass()) {
                 let touches = reported_touches(&node);
-                self.note_resting(node.instance_id(), node.get_mass(), &touches);
+                self.note_resting(
+                    node.instance_id(),
+                    node.get_mass(),
+                    &touches,
+                    now.linear.length() < JOLT / 4.0,
+                );
                 self.scene.borrow_mut().strain_free(avatar.id, now.angular, &[]);
                 let properties = self.scene.borrow().whole_mass(avatar.id);
                 // The contacts of a flat landing may all be reported at one corner, but momentum tells.

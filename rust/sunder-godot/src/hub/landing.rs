@@ -48,6 +48,7 @@ struct Landing {
     is_committed: bool,
     /// How often it may yet step back in a full frame. Only what no script has asked for does.
     patience: u8,
+    polls: u32,
     fragments: VecDeque<Plan>,
     vacated: Vec<Aabb>,
     destroyed: Vec<Rc<Avatar>>,
@@ -105,10 +106,8 @@ impl Hub {
             self.avatars.borrow_mut().insert(birth.id, Rc::new(avatar));
             last = Some((birth.source, heritage));
         }
-        for (avatar, tiles) in changes.tiles.iter().filter_map(|(&id, tiles)| Some((self.avatar(id)?, tiles)))
-        {
-            let was_provisional = self.scene.borrow().provisional().contains(&avatar.id);
-            avatar.is_altered.set(avatar.is_altered.get() || (!tiles.is_empty() && !was_provisional));
+        for avatar in changes.tiles.keys().filter_map(|&id| self.avatar(id)) {
+            self.scene.borrow().body(avatar.id).inspect(|body| avatar.note_damage(body));
             self.track_debris(&avatar);
         }
         let cues = std::mem::take(&mut changes.effects).into_iter().map(|effect| self.cue_of(effect));
@@ -130,7 +129,7 @@ impl Hub {
     }
 
     /// At the end of this step: after all its hits, and before anything is drawn or simulated.
-    pub(super) fn schedule_landing(&self) {
+    pub fn schedule_landing(&self) {
         let was_scheduled = std::mem::replace(&mut self.landings.borrow_mut().is_scheduled, true);
         if !was_scheduled && self.driver.is_instance_valid() {
             self.driver.clone().call_deferred("_land", &[]);
@@ -145,6 +144,15 @@ impl Hub {
         self.catch_up();
         self.land(true);
         self.landings.borrow_mut().is_scheduled = false;
+        // A paused driver gets no frames, but a script may be waiting for a result.
+        let driver =
+            Some(&self.driver).filter(|driver| driver.is_instance_valid() && driver.is_inside_tree());
+        if let Some(driver) = driver.filter(|driver| self.has_landings() && !driver.can_process()) {
+            let (mut tree, land) = (driver.get_tree(), driver.callable("_land"));
+            if !tree.is_connected("process_frame", &land) {
+                tree.connect_flags("process_frame", &land, godot::classes::object::ConnectFlags::ONE_SHOT);
+            }
+        }
     }
 
     pub fn flush(&self) {
@@ -257,8 +265,11 @@ impl Hub {
         let is_asked_for = outcomes.iter().any(|outcome| outcome.result.is_some());
         let is_short_of_time =
             self.clock.spent() + self.clock.drawing.get() > self.options.borrow().frame_budget / 2;
-        let most_in_place =
-            if is_budgeted && is_short_of_time && !is_asked_for { 0 } else { MOST_CHUNKS_IN_PLACE };
+        let most_in_place = if is_budgeted && is_short_of_time && !is_asked_for {
+            MOST_CHUNKS_IN_PLACE / 16
+        } else {
+            MOST_CHUNKS_IN_PLACE
+        };
         let build = move || {
             Built::from(map_on_current_pool(&tiles, |&(plan, job, key)| (plan, key, jobs[job].build(key))))
         };
@@ -278,6 +289,7 @@ impl Hub {
             built,
 
             is_committed: false,
+            polls: 0,
             patience: if is_asked_for { 0 } else { PATIENCE },
             fragments: VecDeque::new(),
             vacated: changes.vacated,
@@ -302,7 +314,11 @@ impl Hub {
             return false;
         }
         if let Some(task) = &landing.building {
-            let Some(built) = (if is_budgeted { task.poll() } else { Some(task.wait()) }) else {
+            // Once it is overdue, the rest of the budget goes into waiting for it.
+            landing.polls += 1;
+            let time =
+                deadline.saturating_sub(self.clock.spent()) * u32::from(landing.polls > PATIENCE.into());
+            let Some(built) = (if is_budgeted { task.wait_for(time) } else { Some(task.wait()) }) else {
                 return false;
             };
             landing.built = crate::convert::OrReport::or_report(built, &self.node()).unwrap_or_default();

@@ -7,7 +7,7 @@ use glam::{Affine3, Mat3};
 use godot::classes::Engine;
 use godot::prelude::*;
 use sunder_core::geometry::{Fit, TileJob};
-use sunder_core::scene::{Body, BodyId, BodySpec, Scene, Traits};
+use sunder_core::scene::{Body, BodyId, BodySpec, Scene, State, Traits};
 
 use super::avatar::{Avatar, Role};
 use super::{Hub, ancestor};
@@ -19,10 +19,17 @@ use crate::nodes::{BodyNode, VoxelGroup};
 pub struct Stash {
     pub body: Arc<Body>,
     run: u64,
+    /// Only its id is kept: the body is built anew from its model.
+    is_void: bool,
+    model_revision: Option<u64>,
     mass_scale: f32,
     is_altered: bool,
     /// From cells to the node's own space, for a voxel size of one. A free body has its scale in it.
     stretch: Mat3,
+}
+
+fn revision_of(node: &BodyNode) -> Option<u64> {
+    node.bind().model().map(|model| model.bind().revision)
 }
 
 pub fn spec_of(node: &BodyNode, traits: Traits) -> BodySpec {
@@ -96,17 +103,19 @@ pub fn leave(node: &mut BodyNode) {
         (hub.run(), avatar.mass_scale.get(), avatar.is_altered.get(), avatar.stretch.get());
     hub.may_have_orphans.set(true);
     let body = hub.expel(id);
-    node.bind_mut().stash = body.map(|body| Stash { body, run, mass_scale, is_altered, stretch });
+    let model_revision = revision_of(node);
+    node.bind_mut().stash =
+        body.map(|body| Stash { body, run, is_void: false, model_revision, mass_scale, is_altered, stretch });
 }
 
 /// Builds a body anew from its properties.
 pub fn rebuild(node: &mut BodyNode, keeps_damage: bool) {
     leave(node);
-    if !keeps_damage {
-        node.bind_mut().stash = None;
-    }
     if node.is_inside_tree() {
+        node.bind_mut().stash.iter_mut().for_each(|stash| stash.is_void = !keeps_damage);
         enter(node);
+    } else if !keeps_damage {
+        node.bind_mut().stash = None;
     }
 }
 
@@ -125,6 +134,7 @@ pub fn restore(node: &mut BodyNode) -> Result<(), String> {
         return Err("a piece cannot be restored. Restore the body that it came from".into());
     }
     let home = node.bind().home();
+    let told = home.as_ref().and_then(|(hub, id)| hub.avatar(*id)).map(|avatar| avatar.state.get());
     let pieces = home.as_ref().map(|(hub, id)| hub.pieces_of(*id)).unwrap_or_default();
     let loans = home.as_ref().map(|(hub, id)| hub.loans_of(*id)).unwrap_or_default();
     leave(node);
@@ -140,6 +150,17 @@ pub fn restore(node: &mut BodyNode) -> Result<(), String> {
     if let Some((hub, _)) = home {
         hub.give_back(loans, node);
         hub.retire_now(pieces);
+    }
+    if told == Some(State::Disconnected) && node.is_instance_valid() {
+        at_home(node, |hub, avatar| {
+            hub.catch_up();
+            if let Some(avatar) =
+                hub.avatar(avatar.id).filter(|avatar| avatar.state.get() != State::Disconnected)
+            {
+                hub.announce_state(avatar.clone(), avatar.state.get());
+                hub.schedule_landing();
+            }
+        });
     }
     Ok(())
 }
@@ -191,8 +212,13 @@ impl Hub {
         let _timed = self.clock.timed();
         self.drop_orphans();
         self.read_options();
-        let stash = node.bind_mut().stash.take();
-        let is_piece = node.bind().is_piece;
+        let (is_piece, revision) = (node.bind().is_piece, revision_of(node));
+        let mut stash = node.bind_mut().stash.take();
+        let is_outdated = |stash: &mut Stash| {
+            stash.is_void || !(stash.is_altered || is_piece || stash.model_revision == revision)
+        };
+        let old_id =
+            stash.take_if(is_outdated).filter(|stash| stash.run == self.run()).map(|stash| stash.body.id);
         let group = ancestor::<VoxelGroup>(&node.clone().upcast())
             .map_or(0, |mut group| group.bind_mut().id_in(self));
         let kept = stash.as_ref().map(|stash| (stash.mass_scale, stash.is_altered, stash.stretch));
@@ -209,13 +235,18 @@ impl Hub {
                 let spec = BodySpec { group, ..spec_of(node, traits) };
                 let frame = node.bind().frame_about(spec.pivot);
                 let pose = super::poses::usable(node.get_global_transform().core() * frame).unwrap_or(frame);
-                (self.scene.borrow_mut().add(BodySpec { pose, ..spec }), frame)
+                let id = old_id.unwrap_or_else(|| BodyId(self.next_id()));
+                (self.scene.borrow_mut().add_as(id, BodySpec { pose, ..spec }), frame)
             }
         };
-        let Some(state) = self.snapshot(id).map(|body| body.state()) else { return };
+        let Some((state, count)) = self.snapshot(id).map(|body| (body.state(), body.grid().count())) else {
+            return;
+        };
         let avatar = Rc::new(Avatar::new(id, is_piece, state, mass_scale));
         avatar.is_altered.set(is_altered);
         avatar.stretch.set(stretch);
+        avatar.entered_with.set(count);
+        self.authored.borrow_mut().extend((!is_piece).then_some(id));
         avatar.attach(node, self.key);
         self.avatars.borrow_mut().insert(id, avatar.clone());
 
@@ -249,6 +280,7 @@ impl Hub {
         avatar.end();
         self.debris.borrow_mut().forget(id);
         self.proxied.borrow_mut().remove(&id);
+        self.authored.borrow_mut().remove(&id);
         let body = self.scene.borrow_mut().remove(id);
         if self.avatars.borrow().is_empty() {
             self.start_afresh();

@@ -107,6 +107,10 @@ pub struct Hub {
     stage: RefCell<Stage>,
     /// Effects that wait for the next frame.
     cues: RefCell<Vec<Cue>>,
+    /// The bodies that are not pieces.
+    authored: RefCell<BTreeSet<BodyId>>,
+    /// Those of them whose model has changed in this frame.
+    stale: RefCell<Vec<BodyId>>,
     /// Bodies with proxies, whose settings are polled in turn.
     proxied: RefCell<BTreeSet<BodyId>>,
     clock: clock::Clock,
@@ -226,6 +230,8 @@ impl Hub {
             impacts: RefCell::default(),
             stage: RefCell::default(),
             cues: RefCell::default(),
+            authored: RefCell::default(),
+            stale: RefCell::default(),
             proxied: RefCell::default(),
             clock: clock::Clock::default(),
             may_have_orphans: Cell::new(false),
@@ -265,6 +271,7 @@ impl Hub {
         self.leaving.take();
         self.rubble.take();
         self.proxied.take();
+        self.authored.take();
         self.stress.take();
         self.impacts.take();
         self.cues.take();
@@ -362,8 +369,16 @@ impl Hub {
             self.refill_pool();
         }
         let before = self.clock.spent();
-        self.show_chips(seconds);
-        self.show_effects(seconds);
+        // Chips and dust that stand still for one full frame are not noticed. A hitch is.
+        let (owed, is_full) = (
+            self.clock.undrawn.take(),
+            before + self.clock.drawing.get() > self.options.borrow().frame_budget * 9 / 10,
+        );
+        if is_full && owed == 0.0 {
+            return self.clock.undrawn.set(seconds);
+        }
+        self.show_chips(seconds + owed);
+        self.show_effects(seconds + owed);
         self.show_stress(false);
         self.clock.drawing.set(self.clock.spent() - before);
     }

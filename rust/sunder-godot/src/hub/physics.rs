@@ -347,7 +347,7 @@ impl Hub {
         });
     }
 
-    fn announce_state(&self, avatar: Rc<Avatar>, state: State) {
+    pub(super) fn announce_state(&self, avatar: Rc<Avatar>, state: State) {
         self.announce(move |_| {
             avatar.node().inspect(|node| emit(node, "state_changed", &[(state as i32).to_variant()]));
             if let Some(node) = avatar.node().filter(|_| state == State::Disconnected && !avatar.is_piece) {

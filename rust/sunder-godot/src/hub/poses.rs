@@ -14,7 +14,7 @@ use sunder_core::space::{Motion, orientation};
 use super::Hub;
 use super::avatar::{Avatar, Role};
 use crate::convert::ToCore;
-use crate::nodes::BodyNode;
+use crate::nodes::{BodyNode, DestructibleVoxel};
 
 /// Godot tells of a parent's move only at the end of the step. Up to this many bodies are simply
 /// all read before a hit; beyond, a script calls `force_update_transform()`, as for any collider.
@@ -85,6 +85,11 @@ impl Hub {
 
     pub fn doubt_traits(&self, id: BodyId) {
         self.poses.borrow_mut().doubted.insert(id);
+    }
+
+    pub fn note_stale(&self, id: BodyId) {
+        self.stale.borrow_mut().push(id);
+        self.schedule_landing();
     }
 
     pub(super) fn note_entered(&self, body: &Body) {
@@ -228,14 +233,13 @@ impl Hub {
     pub fn catch_up(&self) {
         let _timed = self.clock.timed();
         self.drop_orphans();
+        let stale = self.avatars_of(&self.stale.take());
+        stale.iter().filter_map(|avatar| avatar.node()).for_each(DestructibleVoxel::follow_model);
         self.read_options();
         self.read_moved();
-        let avatars = self.avatars.borrow();
-        let is_few = avatars.len() - self.debris.borrow().count().min(avatars.len()) <= MOST_READ_UNASKED;
-        let authored: Vec<_> =
-            avatars.values().take_while(|_| is_few).filter(|avatar| !avatar.is_piece).cloned().collect();
-        drop(avatars);
-        authored.iter().for_each(|avatar| self.read(avatar, false));
+        let few =
+            Some(self.authored.borrow()).filter(|all| all.len() <= MOST_READ_UNASKED).map(|all| all.clone());
+        few.into_iter().flatten().for_each(|id| self.read_pose(id));
         self.settle(false);
     }
 

@@ -23,6 +23,9 @@ const LEAST_LOAD: f32 = 20.0;
 /// A weight is passed down through this many things that lie on each other.
 const TALLEST_STACK: usize = 8;
 
+/// A loose body with less room under it than this, in meters, lies flat.
+const CLEARANCE: f32 = 0.1;
+
 type Loads = BTreeMap<BodyId, Vec<(Vec3, Vec3)>>;
 
 #[derive(Default)]
@@ -47,13 +50,19 @@ impl Hub {
         mass >= LEAST_LOAD && self.options.borrow().stress.enabled && is_turn_of(id)
     }
 
-    pub(super) fn note_resting(&self, id: InstanceId, mass: f32, touches: &[Touch]) {
+    pub(super) fn note_resting(&self, id: InstanceId, mass: f32, touches: &[Touch], is_still: bool) {
         let up = -self.scene.borrow().stress.settings.gravity.normalize_or_zero();
-        let feet: Vec<_> = touches
-            .iter()
-            .filter(|touch| mass >= LEAST_LOAD && touch.normal.dot(up) > 0.5)
-            .copied()
-            .collect();
+        let facing_up = |least: f32| -> Vec<_> {
+            touches
+                .iter()
+                .filter(|touch| mass >= LEAST_LOAD && touch.normal.dot(up) > least)
+                .copied()
+                .collect()
+        };
+        // What has nothing under it and does not move is wedged.
+        let feet = Some(facing_up(0.5))
+            .filter(|feet| !feet.is_empty() || !is_still)
+            .unwrap_or_else(|| facing_up(-0.5));
         let mut stress = self.stress.borrow_mut();
         let has_changed = if feet.is_empty() {
             stress.resting.remove(&id).is_some()
@@ -71,6 +80,7 @@ impl Hub {
     fn sum_weights(&self, stress: &Stress) -> Loads {
         let (gravity, mut loads) = (self.scene.borrow().stress.settings.gravity, Loads::new());
         let mut layer: BTreeMap<_, _> = stress.resting.iter().map(|(&id, (mass, _))| (id, *mass)).collect();
+        let mut burdens = BTreeMap::<_, Vec<_>>::new();
         for _ in 0..TALLEST_STACK {
             for (id, mass) in std::mem::take(&mut layer) {
                 let Some((_, feet)) = stress.resting.get(&id) else { continue };
@@ -83,13 +93,41 @@ impl Hub {
                         (Some(avatar), _) => {
                             loads.entry(avatar.id).or_default().push((foot.position, gravity * share))
                         }
-                        (None, Some(other)) => *layer.entry(other).or_default() += share,
+                        (None, Some(other)) => {
+                            *layer.entry(other).or_default() += share;
+                            burdens.entry(other).or_default().push((foot.position, gravity * share));
+                        }
                         (None, None) => {}
                     }
                 }
             }
         }
+        for (id, burden) in burdens {
+            stress.resting.get(&id).inspect(|(mass, feet)| self.burden_loose(id, *mass, feet, burden));
+        }
         loads
+    }
+
+    /// Strains a loose body that spans a gap under something heavier than itself.
+    fn burden_loose(&self, node: InstanceId, mass: f32, feet: &[Touch], mut forces: Vec<(Vec3, Vec3)>) {
+        let total: Vec3 = forces.iter().map(|(_, force)| force).sum();
+        let is_heavy = total.length() > mass * self.scene.borrow().stress.settings.gravity.length();
+        let avatar = is_heavy.then(|| self.avatar_touched(&Touch { other: Some(node), ..feet[0] })).flatten();
+        let Some(body) = avatar.and_then(|avatar| self.snapshot(avatar.id)) else { return };
+        // Physics reports only the corners of what lies flat, which would look like a span.
+        let middle = forces.iter().map(|(point, _)| point).sum::<Vec3>() / forces.len() as f32;
+        let depth = middle.y - body.world_bounds().min.y + CLEARANCE;
+        let mut scene = self.scene.borrow_mut();
+        let is_bedded = self.space.floor_under(middle, depth).is_some()
+            || scene
+                .raycast(middle - Vec3::Y * CLEARANCE / 2.0, middle - Vec3::Y * depth, |other| {
+                    other != body.id
+                })
+                .is_some();
+        if !is_bedded && body.generation < body.traits.frag.break_depth {
+            forces.extend(feet.iter().map(|foot| (foot.position, -total / feet.len() as f32)));
+            scene.strain_free(body.id, Vec3::ZERO, &forces);
+        }
     }
 
     fn tell_loads(&self) {

@@ -117,7 +117,7 @@ impl Hub {
         to_feel.sort_by(|a, b| force_of(b).total_cmp(&force_of(a)));
         for (body, jolt) in to_feel.into_iter().take(FEELS_IN_TICK) {
             let touches = feel(&body, jolt.map_or(Vec3::ZERO, |jolt| jolt.1));
-            self.note_resting(body.instance_id(), body.get_mass(), &touches);
+            self.note_resting(body.instance_id(), body.get_mass(), &touches, false);
             let standing: Vec<_> = touches
                 .into_iter()
                 .filter(|touch| touch.moving_mass().is_none() && self.avatar_touched(touch).is_some())

@@ -92,6 +92,17 @@ impl Thing {
         as_a::<CsgShape3D>(&self.root.clone().upcast()).filter(|shape| shape.is_using_collision())
     }
 
+    /// A projectile or the like, whose rigid body must go on moving and reporting contacts.
+    fn is_driven_by_game(&self) -> bool {
+        let Some(body) = self.collider.as_ref().and_then(|body| as_a::<RigidBody3D>(&body.clone().upcast()))
+        else {
+            return false;
+        };
+        let has_caller =
+            !body.find_children_ex("*").type_("DestructionCaller").owned(false).done().is_empty();
+        has_caller || body.is_contact_monitor_enabled() || body.get_script().is_some()
+    }
+
     /// Where the body goes: scale is baked into its voxels.
     fn placement(&self) -> Affine3 {
         let transform = self.root.get_global_transform().core();
@@ -176,6 +187,7 @@ impl Thing {
         model: sunder_core::model::Model,
         voxel_size: f32,
         preset: &Preset,
+        scope: Scope,
     ) -> Option<BodyNode> {
         // Under a mesh that is later hidden, the body would be hidden too.
         let is_steady =
@@ -195,6 +207,11 @@ impl Thing {
         body.set_transform((to_parent * placement).engine());
         body.bind().figure.borrow_mut().view.stand_behind(self.visuals);
         self.root.set_meta(MARK, &true.to_variant());
+        // A game that never asked for this body cannot be expected to free it.
+        let outlive = body
+            .callable("_outlive_original")
+            .bindv(&varray![self.root.instance_id(), scope == Scope::Solids]);
+        self.root.connect_flags("tree_exited", &outlive, godot::classes::object::ConnectFlags::DEFERRED);
 
         let mut leash = RemoteTransform3D::new_alloc();
         leash.set_transform((placement.inverse() * self.root.get_global_transform().core()).engine());
@@ -235,8 +252,9 @@ pub fn make_breakable(
         !thing.visuals.is_empty()
             && (scope == Scope::AllMeshes || thing.collider.is_some() || thing.csg().is_some())
     });
+    things.retain(|thing| scope == Scope::AllMeshes || !thing.is_driven_by_game());
     let mut convert = |thing: Thing| match thing.voxelized(preset, voxel_size) {
-        Ok((model, voxel_size, preset)) => thing.replace(model, voxel_size, &preset),
+        Ok((model, voxel_size, preset)) => thing.replace(model, voxel_size, &preset, scope),
         Err(cause) => {
             refusals.push(format!("{} is left as it was: {cause}", thing.root.get_path()));
             None

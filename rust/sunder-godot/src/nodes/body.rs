@@ -69,6 +69,7 @@ pub struct DestructibleVoxel {
     #[export_group(name = "Breaking")]
     /// When off, hits take nothing out of it. It still falls.
     #[export]
+    #[var(set)]
     #[init(val = true)]
     pub(super) breakable: bool,
     /// Whether hits take voxels out of it, or wear down its health: one of the `BREAK_` constants.
@@ -80,6 +81,7 @@ pub struct DestructibleVoxel {
     pub(super) max_health: f32,
     /// The radius of the blast that it sets off when it is destroyed. Zero is none.
     #[export(range = (0.0, 20.0, 0.1, or_greater, suffix = "m"))]
+    #[var(set)]
     pub(super) explosion_radius: f32,
     /// A collision at this speed shatters it. Zero is off.
     #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m/s"))]
@@ -92,6 +94,7 @@ pub struct DestructibleVoxel {
     pub(super) frag_settings: Option<Gd<FragSettings>>,
     /// The share of its voxels at which a carved body emits `destroyed`.
     #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
     #[init(val = 0.25)]
     pub(super) destroyed_below: f32,
 
@@ -348,6 +351,21 @@ impl DestructibleVoxel {
     }
 
     #[func]
+    fn set_breakable(&mut self, is_breakable: bool) {
+        stored!(self.breakable = is_breakable, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_destroyed_below(&mut self, share: f32) {
+        stored!(self.destroyed_below = share, hub::refresh_traits);
+    }
+
+    #[func]
+    fn set_explosion_radius(&mut self, radius: f32) {
+        stored!(self.explosion_radius = radius, hub::refresh_traits);
+    }
+
+    #[func]
     fn set_break_mode(&mut self, mode: i32) {
         if choice(&BREAK_MODES, "break_mode", mode).or_report(&self.to_gd()).is_some() {
             stored!(self.break_mode = mode, hub::refresh_traits);
@@ -442,11 +460,24 @@ impl DestructibleVoxel {
         }
     }
 
+    /// For a body that was made of an ordinary object, when that has left the tree.
+    #[func(gd_self)]
+    fn _outlive_original(mut this: Gd<Self>, original: InstanceId, goes_too: bool) {
+        match Gd::<Node>::try_from_instance_id(original) {
+            Ok(_) => {}
+            Err(_) if goes_too => this.queue_free(),
+            Err(_) => this.bind().figure.borrow_mut().view.stand_behind(Vec::new()),
+        }
+    }
+
     /// One rebuild serves all changes of a frame.
     #[func]
     fn _note_model_change(&mut self) {
         if !std::mem::replace(&mut self.is_stale, true) {
-            self.base_mut().call_deferred("_follow_model", &[]);
+            match self.home() {
+                Some((hub, id)) => hub.note_stale(id),
+                None => _ = self.base_mut().call_deferred("_follow_model", &[]),
+            }
         }
     }
 

@@ -103,6 +103,7 @@ pub struct DestructionWorld {
     #[init(val = 12.0)]
     smoke_seconds: f32,
     /// Calls `make_breakable()` on every solid object of the scene, also on those added later.
+    /// A rigid body with a script, a contact monitor or a [DestructionCaller] is left alone.
     #[export]
     #[var(set)]
     pub(super) everything_breaks: bool,
@@ -240,6 +241,7 @@ impl INode for DestructionWorld {
             (NodeNotification::INTERNAL_PROCESS, true) => {
                 |this, hub| _ = hub.inspect(|hub| hub.frame(this.get_process_delta_time() as f32))
             }
+            (NodeNotification::PAUSED, true) => |_, hub| _ = hub.inspect(|hub| hub.schedule_landing()),
             (NodeNotification::EXIT_TREE, true) => |_, hub| _ = hub.inspect(|hub| hub.close()),
             (NodeNotification::ENTER_TREE, false) => {
                 |this, _| _ = Hub::of(this).inspect(|hub| hub.host(this))

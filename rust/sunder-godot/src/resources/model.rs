@@ -31,6 +31,8 @@ pub struct DestructibleModel {
     model: Model,
     shared_palette: Option<Arc<Palette>>,
     material_uses: Option<MaterialUses>,
+    /// Counts its changes.
+    pub(crate) revision: u64,
     /// The meshes and colliders that intact bodies share.
     shared_tiles: Vec<(Fit, Tiles)>,
 
@@ -316,6 +318,7 @@ impl DestructibleModel {
     fn note_change(&mut self) {
         (self.shared_palette, self.material_uses) = (None, None);
         self.shared_tiles.clear();
+        self.revision += 1;
         self.base_mut().emit_changed();
     }
 }
