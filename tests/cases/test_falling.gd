@@ -173,7 +173,9 @@ func test_the_caps_hold():
 
 
 func test_fragments_land_over_several_frames_within_the_budget():
-	add_body(block(Vector3i(60, 60, 10)), {"support": DestructibleVoxel.SUPPORT_FIXED})
+	# Collisions of the fragments would be pending work of their own.
+	var ghostly := {"support": DestructibleVoxel.SUPPORT_FIXED, "collision_mask": 0}
+	add_body(block(Vector3i(60, 60, 10)), ghostly)
 	configured(world, {"max_pieces_per_frame": 10, "stress_enabled": false})
 	var caller := add_caller({"radius": 2.0, "frag_settings": frag({"max_fragments": 60})})
 	var batches := []

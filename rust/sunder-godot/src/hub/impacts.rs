@@ -21,6 +21,8 @@ use crate::nodes::BodyNode;
 /// Smaller pieces can neither dent nor break, so physics is spared reporting their contacts.
 const LEAST_WATCHED_MASS: f32 = 100.0;
 const LEAST_WATCHED_LENGTH: f32 = 0.6;
+/// Past so many the softest are dropped, or they would act long after they happened.
+const MOST_WAITING: usize = 64;
 const CONTACTS: i32 = 8;
 /// A change of velocity, in m/s, from which a collision is looked for.
 pub(super) const JOLT: f32 = 1.0;
@@ -118,6 +120,13 @@ impl Hub {
         self.impacts
             .borrow_mut()
             .extend(impacts.into_iter().map(|(impact, points)| (impact, points, self.pose_of(impact.body))));
+        let mut waiting = self.impacts.borrow_mut();
+        if waiting.len() > MOST_WAITING {
+            let energy = |(impact, ..): &(Impact, _, _)| impact.mass * impact.speed * impact.speed;
+            waiting.make_contiguous().sort_by(|a, b| energy(b).total_cmp(&energy(a)));
+            waiting.truncate(MOST_WAITING);
+        }
+        drop(waiting);
         // A collapse lands in many places at once. Those that do not fit wait for the next tick.
         self.run_impacts(self.clock.spent() + self.options.borrow().frame_budget / 8);
     }
