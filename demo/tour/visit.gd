@@ -49,6 +49,10 @@ func wait(seconds: float) -> void:
 		if _shots and _ticks % TICKS_PER_SHOT == 0:
 			_save_frame()
 		_ticks += 1
+		if _ticks % 16 == 0:
+			# At thousands of steps a second, Jolt runs out of job slots if its threads fall behind.
+			var task: int = WorkerThreadPool.add_task(func() -> void: pass, true)
+			WorkerThreadPool.wait_for_task_completion(task)
 	exhibit.world.flush()
 
 
