@@ -16,6 +16,8 @@ const FADE: f32 = 0.6;
 const MOST_IN_BURST: usize = 1500;
 /// The nearest bodies that a burst bounces off. Each costs every chip a test.
 pub(crate) const MOST_OBSTACLES: usize = 9;
+/// Each floor costs the engine a ray. The bursts of a collapse can wait a tick or two for theirs.
+const FLOORS_AT_ONCE: usize = 3;
 const BOUNCE: f32 = 0.3;
 const GRIP: f32 = 0.6;
 const REST_SPEED: f32 = 0.5;
@@ -201,9 +203,9 @@ impl Chips {
         }
     }
 
-    /// Asks the height of the ground under each new burst.
+    /// Asks the height of the ground under the oldest bursts that do not know it.
     pub fn find_floors(&mut self, mut floor_under: impl FnMut(Vec3) -> Option<f32>) {
-        for swarm in self.swarms.iter_mut().rev().take_while(|swarm| swarm.floor.is_none()) {
+        for swarm in self.swarms.iter_mut().filter(|swarm| swarm.floor.is_none()).take(FLOORS_AT_ONCE) {
             swarm.floor = Some(floor_under(swarm.center).unwrap_or(f32::NEG_INFINITY));
         }
     }

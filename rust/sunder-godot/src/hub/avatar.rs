@@ -131,14 +131,20 @@ impl Avatar {
         is_same.then_some(node)
     }
 
+    /// Also once the node has been freed.
+    pub fn node_id(&self) -> Option<InstanceId> {
+        self.node.borrow().as_ref().map(Gd::instance_id_unchecked)
+    }
+
     pub fn figure(&self) -> Option<Rc<RefCell<Figure>>> {
         self.figure.borrow().clone()
     }
 
-    pub fn attach(&self, node: &mut BodyNode, world: InstanceId) {
+    pub fn attach(&self, node: &mut BodyNode, hub: &super::Hub) {
+        hub.ids_by_node.borrow_mut().insert(node.instance_id(), self.id);
         self.node.replace(Some(node.clone()));
         let mut body = node.bind_mut();
-        body.place = Some(Place { world, id: self.id });
+        body.place = Some(Place { world: hub.key, id: self.id });
         self.figure.replace(Some(body.figure.clone()));
     }
 

@@ -128,7 +128,8 @@ impl Hub {
         }
         drop(waiting);
         // A collapse lands in many places at once. Those that do not fit wait for the next tick.
-        self.run_impacts(self.clock.spent() + self.options.borrow().frame_budget / 8);
+        let share = self.options.borrow().frame_budget / 8;
+        self.run_impacts((self.clock.spent() + share).min(3 * share));
     }
 
     fn pose_of(&self, id: Option<BodyId>) -> Option<Affine3> {
@@ -198,8 +199,7 @@ impl Hub {
     }
 
     pub(super) fn avatar_touched(&self, touch: &Touch) -> Option<Rc<Avatar>> {
-        let place = BodyNode::try_from_instance_id(touch.other?).ok()?.bind().place?;
-        self.avatar(place.id)
+        self.avatar(*self.ids_by_node.borrow().get(&touch.other?)?)
     }
 
     fn strike(&self, impact: Impact, points: &[Vec3]) {

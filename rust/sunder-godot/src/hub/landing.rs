@@ -302,11 +302,11 @@ impl Hub {
     /// Returns whether the landing is done. The first in line always gets somewhere.
     fn advance(&self, landing: &mut Landing, is_budgeted: bool, is_first: bool) -> bool {
         let options = self.options();
-        // A fifth is left for the step that passes the deadline. However late it is, an ordinary hit
+        // A quarter is left for the step that passes the deadline. However late it is, an ordinary hit
         // has the time to be seen in this frame.
         let least = self.clock.spent()
             + options.frame_budget / 8 * u32::from(is_first && self.clock.is_first_landing());
-        let deadline = (options.frame_budget * 4 / 5).saturating_sub(self.clock.drawing.get()).max(least);
+        let deadline = (options.frame_budget * 3 / 4).saturating_sub(self.clock.drawing.get()).max(least);
         let is_late = || is_budgeted && self.clock.spent() > deadline;
         let is_frame_full = self.clock.spent() + self.clock.drawing.get() > options.frame_budget * 3 / 5;
         if is_budgeted && is_frame_full && landing.patience > 0 {
@@ -335,8 +335,10 @@ impl Hub {
             }
             self.commit(landing);
         }
+        let is_asked_for = landing.outcomes.iter().any(|outcome| outcome.result.is_some());
+        let least_fragments = if is_asked_for { LEAST_FRAGMENTS } else { 1 };
         let has_room = || !is_budgeted || self.clock.spawned.get() < options.pieces_per_frame;
-        while has_room() && !(is_late() && self.clock.spawned.get() >= LEAST_FRAGMENTS) {
+        while has_room() && !(is_late() && self.clock.spawned.get() >= least_fragments) {
             let Some(mut plan) = landing.fragments.pop_front() else { break };
             self.clock.spawned.set(self.clock.spawned.get() + 1);
             self.embody(std::slice::from_mut(&mut plan));

@@ -247,7 +247,7 @@ impl Hub {
         avatar.stretch.set(stretch);
         avatar.entered_with.set(count);
         self.authored.borrow_mut().extend((!is_piece).then_some(id));
-        avatar.attach(node, self.key);
+        avatar.attach(node, self);
         self.avatars.borrow_mut().insert(id, avatar.clone());
 
         node.set_notify_local_transform(true);
@@ -276,6 +276,7 @@ impl Hub {
     /// Takes a body out of the world. What it held falls by the end of the frame.
     pub(super) fn expel(&self, id: BodyId) -> Option<Arc<Body>> {
         let avatar = self.avatars.borrow_mut().remove(&id)?;
+        avatar.node_id().and_then(|node| self.ids_by_node.borrow_mut().remove(&node));
         self.release_rubble(&avatar);
         avatar.end();
         self.debris.borrow_mut().forget(id);

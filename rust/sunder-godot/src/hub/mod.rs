@@ -107,6 +107,8 @@ pub struct Hub {
     stage: RefCell<Stage>,
     /// Effects that wait for the next frame.
     cues: RefCell<Vec<Cue>>,
+    /// Contacts name nodes, and borrowing a node to ask it is slow.
+    ids_by_node: RefCell<Map<InstanceId, BodyId>>,
     /// The bodies that are not pieces.
     authored: RefCell<BTreeSet<BodyId>>,
     /// Those of them whose model has changed in this frame.
@@ -230,6 +232,7 @@ impl Hub {
             impacts: RefCell::default(),
             stage: RefCell::default(),
             cues: RefCell::default(),
+            ids_by_node: RefCell::default(),
             authored: RefCell::default(),
             stale: RefCell::default(),
             proxied: RefCell::default(),
@@ -272,6 +275,7 @@ impl Hub {
         self.rubble.take();
         self.proxied.take();
         self.authored.take();
+        self.ids_by_node.take();
         self.stress.take();
         self.impacts.take();
         self.cues.take();

@@ -107,7 +107,7 @@ impl Hub {
         let (heritage, body) = (avatar.origin.borrow().as_ref()?.heritage.clone(), self.snapshot(avatar.id)?);
         let mut node = self.node_from_pool();
         heritage.give_to(&mut node, body.cell_size().min_element(), body.is_free);
-        avatar.attach(&mut node, self.key);
+        avatar.attach(&mut node, self);
         bake_scale(avatar, &node, &body, orientation(&body.pose));
         Some(node)
     }

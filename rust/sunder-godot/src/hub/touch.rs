@@ -22,12 +22,12 @@ impl Touch {
 
 /// The touch that closes fastest, moved to the middle of those like it, and all their points.
 pub fn hardest(touches: &[Touch], speed_of: impl Fn(&Touch) -> f32) -> Option<(Touch, Vec<Vec3>)> {
-    let (speed, first) =
-        touches.iter().map(|touch| (speed_of(touch), touch)).max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let is_alike = |touch: &&Touch| {
-        touch.other == first.other && touch.normal.dot(first.normal) > 0.9 && speed_of(touch) >= 0.7 * speed
+    let speeds: Vec<_> = touches.iter().map(|touch| (speed_of(touch), touch)).collect();
+    let &(most, first) = speeds.iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let is_alike = |(speed, touch): &&(f32, &Touch)| {
+        touch.other == first.other && touch.normal.dot(first.normal) > 0.9 && *speed >= 0.7 * most
     };
-    let points: Vec<_> = touches.iter().filter(is_alike).map(|touch| touch.position).collect();
+    let points: Vec<_> = speeds.iter().filter(is_alike).map(|(_, touch)| touch.position).collect();
     (!points.is_empty())
         .then(|| (Touch { position: points.iter().sum::<Vec3>() / points.len() as f32, ..*first }, points))
 }
