@@ -149,8 +149,11 @@ impl Avatar {
     }
 
     pub fn collider(&self) -> (ColliderMode, f32) {
-        let inherited = || self.origin.borrow().as_ref().map(|origin| origin.heritage.collider());
-        self.node().map(|node| node.bind().collider()).or_else(inherited).unwrap_or_default()
+        let inherited = self.origin.borrow().as_ref().map(|origin| origin.heritage.collider());
+        let own = || self.node().map(|node| node.bind().collider());
+        // A script that has been shown an unborn piece's node may have changed it.
+        let is_unseen = self.node().is_none_or(|node| !node.is_inside_tree());
+        inherited.filter(|_| is_unseen).or_else(own).unwrap_or_default()
     }
 
     /// Parts it from its node. A node that never reached the tree is freed.

@@ -304,7 +304,11 @@ impl Hub {
             self.make_slippery(&plan.avatar, node);
         }
         super::impacts::watch(&plan.avatar, node, body, mass);
-        DestructibleVoxel::let_go(node);
+        if old_role == Role::Unborn {
+            node.set_freeze_enabled(false);
+        } else {
+            DestructibleVoxel::let_go(node);
+        }
         if plan.has_new_tiles || plan.kick.is_some() || old_role != Role::Dynamic || !plan.riders.is_empty() {
             let kick = plan.kick.unwrap_or_default();
             let (linear, angular) =
@@ -323,6 +327,8 @@ impl Hub {
     fn deliver(&self, avatar: &Rc<Avatar>) {
         let (parent, node) = (self.parent_for(avatar), avatar.node());
         let (Some(origin), Some(mut node)) = (avatar.origin.take(), node) else { return };
+        // Not before now: each notification costs a system call.
+        node.set_notify_local_transform(true);
         // Entering the tree resets interpolation by itself.
         let was_in_tree = node.get_parent().is_some();
         match parent.filter(|_| !was_in_tree) {

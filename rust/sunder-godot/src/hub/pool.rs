@@ -27,7 +27,6 @@ fn mark_as_piece(node: &mut BodyNode) {
     node.set_as_top_level(true);
     // Godot Physics takes up a new mass when a body is unfrozen, or else only at its next step.
     node.set_freeze_enabled(true);
-    node.set_notify_local_transform(true);
     node.set_center_of_mass_mode(godot::classes::rigid_body_3d::CenterOfMassMode::CUSTOM);
 }
 
