@@ -120,8 +120,7 @@ impl Scene {
         for &id in &members {
             let mut sums = BTreeMap::<BodyId, (Vec3, f32)>::new();
             for pair in self.unlink_bodies(id, |other| other != id) {
-                let center =
-                    |(id, cell): (BodyId, IVec3)| self.at(id).pose.transform_point3(cell.as_vec3() + 0.5);
+                let center = |(id, cell): (BodyId, IVec3)| self.at(id).center_of(cell);
                 let (sum, count) = sums.entry(pair.other.0).or_default();
                 *sum += center(pair.own).midpoint(center(pair.other));
                 *count += 1.0;

@@ -8,7 +8,7 @@ use sunder_core::scene::{BodySpec, Scene};
 
 use crate::convert::ToCore;
 use crate::figure::upload;
-use crate::hub::{Options, Space, spec_of, workers_for_this_thread};
+use crate::hub::{Options, Space, descendants, spec_of, workers_for_this_thread};
 use crate::nodes::BodyNode;
 
 /// Seconds between looks at the scene.
@@ -23,12 +23,12 @@ pub struct StressView {
 }
 
 fn bodies_under(root: &Gd<Node>) -> Vec<BodyNode> {
-    let found = root.find_children_ex("*").type_("DestructibleVoxel").owned(false).done();
+    let found = descendants(root, "DestructibleVoxel");
     found.iter_shared().chain([root.clone()]).filter_map(|node| node.try_cast().ok()).collect()
 }
 
 fn spec_in_place(node: &BodyNode) -> BodySpec {
-    let traits = node.bind().traits(1.0, |_| None).unwrap_or_else(|_| node.bind().plain_traits());
+    let traits = node.bind().usable_traits();
     let spec = spec_of(node, sunder_core::scene::Traits { attach_only_to: None, ..traits });
     BodySpec { pose: node.get_global_transform().core() * node.bind().frame_about(spec.pivot), ..spec }
 }

@@ -1,5 +1,6 @@
 //! Pooled instances of the user's own effect scenes.
 
+use crate::hub::descendants;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use sunder_core::scene::Plume;
@@ -68,7 +69,7 @@ impl Scenes {
         node.set_position(place.position.engine());
         node.reset_physics_interpolation();
         node.show();
-        let parts = node.find_children_ex("*").owned(false).done();
+        let parts = descendants(&node, "Node");
         let is_particles =
             |part: &Gd<Node>| part.is_class("GPUParticles3D") || part.is_class("CPUParticles3D");
         parts

@@ -1,5 +1,6 @@
 //! A body's meshes: an internal child for each tile, so that visibility and interpolation just work.
 
+use crate::hub::descendants;
 use glam::Affine3;
 use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::InternalMode;
@@ -135,11 +136,7 @@ impl View {
         let is_shown = self.shows_originals && self.overlay.is_none();
         for mut original in self.originals.iter().filter(|original| original.is_instance_valid()).cloned() {
             // Hiding the node would hide the lights and meshes under it too.
-            if original
-                .find_children_ex("*")
-                .type_("VisualInstance3D")
-                .owned(false)
-                .done()
+            if descendants(&original, "VisualInstance3D")
                 .iter_shared()
                 .all(|child| child.is_class("CSGShape3D"))
             {

@@ -299,7 +299,7 @@ impl Hub {
         });
     }
 
-    /// Returns whether the landing is done. The first in line always gets somewhere.
+    /// Returns whether the landing is done.
     fn advance(&self, landing: &mut Landing, is_budgeted: bool, is_first: bool) -> bool {
         let options = self.options();
         // A quarter is left for the step that passes the deadline. However late it is, an ordinary hit

@@ -75,7 +75,7 @@ fn show_anew(node: &mut BodyNode, frame: Affine3, tiles: Tiles, is_intact: bool)
 
 /// The editor only draws a body. Anything else would be saved into the scene.
 fn show_in_editor(node: &mut BodyNode) {
-    let traits = node.bind().traits(1.0, |_| None).unwrap_or_else(|_| node.bind().plain_traits());
+    let traits = node.bind().usable_traits();
     let mut scene = Scene::new(super::workers(None));
     let id = scene.add(spec_of(node, traits));
     let Some(body) = scene.snapshot(id) else { return };
@@ -231,7 +231,7 @@ impl Hub {
                 (self.scene.borrow_mut().readmit(Arc::unwrap_or_clone(body), pose, group, was_here), frame)
             }
             None => {
-                let traits = node.bind().traits(1.0, |_| None).unwrap_or_else(|_| node.bind().plain_traits());
+                let traits = node.bind().usable_traits();
                 let spec = BodySpec { group, ..spec_of(node, traits) };
                 let frame = node.bind().frame_about(spec.pivot);
                 let pose = super::poses::usable(node.get_global_transform().core() * frame).unwrap_or(frame);

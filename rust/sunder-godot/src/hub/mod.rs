@@ -166,6 +166,11 @@ pub fn ancestor<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
     std::iter::successors(node.get_parent(), |node| node.get_parent()).find_map(|node| node.try_cast().ok())
 }
 
+/// Every node of `class` under `node`, those that a script added too.
+pub fn descendants(node: &Node, class: &str) -> Array<Gd<Node>> {
+    node.find_children_ex("*").type_(class).owned(false).done()
+}
+
 /// Does nothing if the object has been freed.
 fn emit<T: Inherits<Object>>(object: &Gd<T>, signal: &str, arguments: &[Variant]) {
     if object.is_instance_valid() {

@@ -1,6 +1,7 @@
 //! Puts a voxel body in the place of an ordinary object. The object's nodes stay: they lose their
 //! collision, follow the body, and show until it is first damaged.
 
+use crate::hub::descendants;
 use glam::Affine3;
 use godot::classes::node::InternalMode;
 use godot::classes::{
@@ -98,8 +99,7 @@ impl Thing {
         else {
             return false;
         };
-        let has_caller =
-            !body.find_children_ex("*").type_("DestructionCaller").owned(false).done().is_empty();
+        let has_caller = !descendants(&body, "DestructionCaller").is_empty();
         has_caller || body.is_contact_monitor_enabled() || body.get_script().is_some()
     }
 
@@ -236,7 +236,7 @@ pub fn make_breakable(
     let (mut things, mut refusals) = (Vec::new(), Vec::new());
     // A body's only mesh stands for the body.
     let is_its_body = |parent: &Gd<Node>| {
-        let meshes = || parent.find_children_ex("*").type_("GeometryInstance3D").owned(false).done();
+        let meshes = || descendants(parent, "GeometryInstance3D");
         as_a::<PhysicsBody3D>(parent).is_some()
             && objection(parent).is_none()
             && meshes().len() == 1

@@ -88,8 +88,13 @@ impl DestructibleVoxel {
         })
     }
 
+    /// Its own traits, or the plain ones if a property is wrong.
+    pub(crate) fn usable_traits(&self) -> Traits {
+        self.traits(1.0, |_| None).unwrap_or_else(|_| self.plain_traits())
+    }
+
     /// Those that cannot be wrong.
-    pub(crate) fn plain_traits(&self) -> Traits {
+    fn plain_traits(&self) -> Traits {
         let defaults = Traits::default();
         Traits {
             palette: self

@@ -2,7 +2,7 @@ use godot::prelude::*;
 
 use super::DestructibleVoxel;
 use crate::convert::OrReport;
-use crate::hub::{Hub, ancestor};
+use crate::hub::{Hub, ancestor, descendants};
 
 /// An assembly that moves: a lift, a train, a door or a rig.
 ///
@@ -31,7 +31,7 @@ impl VoxelGroup {
     /// Its bodies, loose ones too, without their pieces.
     #[func(gd_self)]
     fn get_bodies(this: Gd<Self>) -> Array<Gd<DestructibleVoxel>> {
-        let found = this.find_children_ex("*").type_("DestructibleVoxel").owned(false).done();
+        let found = descendants(&this, "DestructibleVoxel");
         let bodies = found.iter_shared().filter_map(|node| node.try_cast::<DestructibleVoxel>().ok());
         bodies
             .filter(|body| !body.bind().is_piece && ancestor(&body.clone().upcast()).as_ref() == Some(&this))

@@ -10,7 +10,7 @@ use sunder_core::scene::stress::StressSettings;
 use super::DestructibleVoxel;
 use crate::editor::stress_view::StressView;
 use crate::effects::{EffectSettings, Replacements};
-use crate::hub::{Hub, Options, Removal};
+use crate::hub::{Hub, Options, Removal, descendants};
 
 /// The settings, queries and statistics of all destruction in one [World3D].
 ///
@@ -312,7 +312,7 @@ impl DestructionWorld {
                 // At the front it leaves the tree last, after the bodies.
                 viewport.add_child_ex(&this).internal(godot::classes::node::InternalMode::FRONT).done();
                 viewport.get_tree().connect("node_added", &this.callable("_note_node"));
-                let bodies = viewport.find_children_ex("*").type_("RigidBody3D").owned(false).done();
+                let bodies = descendants(&viewport, "RigidBody3D");
                 hub.inspect(|hub| bodies.iter_shared().for_each(|body| hub.note_node(&body)));
             }
             None => _ = hub.inspect(|hub| hub.close()),

@@ -168,7 +168,7 @@ impl Scene {
         let on_nearest = |&(point, force): &(Vec3, Vec3)| {
             let gap = |body: &Body| {
                 let cell = body.solid().nearest(body.pose.inverse().transform_point3(point))?;
-                Some(body.pose.transform_point3(cell.as_vec3() + 0.5).distance(point))
+                Some(body.center_of(cell).distance(point))
             };
             let gaps = members.clone().filter_map(|body| Some((body, gap(body)?)));
             PointLoad::on(gaps.min_by(|a, b| a.1.total_cmp(&b.1))?.0, point, force)
