@@ -41,6 +41,24 @@ func test_a_blast_leaves_a_crater_with_a_rim():
 	check_valid()
 
 
+func test_crater_scale_sets_the_width_of_the_bowl():
+	add_ground()
+	configured(world, {"max_awake_pieces": 0, "crater_scale": 0.2})
+	world.blast(Vector3(0, TOP, 0), 5, 200)
+	world.flush()
+	check(height_at(0.6) < TOP - 0.05 and height_at(1.6) > TOP - 0.05, "a bowl of 1 m")
+
+
+func test_smoke_outlasts_a_fire_by_smoke_seconds():
+	for seconds in [0, 60]:
+		configured(world, {"fire_seconds": 2, "smoke_seconds": seconds})
+		var plank := add_body(block(Vector3i(4, 2, 4)), wood({"position": Vector3(seconds, 0, 0)}))
+		check(plank.ignite(plank.position + Vector3.ONE * 0.1))
+		await ticks(25 * 60)
+		var stats := world.get_stats()
+		check_eq([stats.burning_voxels, stats.puffs > 0], [0, seconds > 0], "%d s" % seconds)
+
+
 func test_digging_and_filling():
 	var ground := add_ground()
 	var before := ground.get_voxel_count()

@@ -33,6 +33,27 @@ func test_a_falling_slab_breaks_and_dents_the_floor():
 	check_valid()
 
 
+func test_child_threshold_scale_decides_whether_a_piece_breaks_again():
+	add_floor()
+	for factor in [1.0, 1000.0]:
+		var settings := frag(
+			{"child_threshold_scale": factor, "max_fragments": 2, "break_depth": 3}
+		)
+		var slab := drop(Vector3i(30, 3, 30), Vector3(0, 6, 0), {"frag_settings": settings})
+		await ticks(150)
+		world.flush()
+		var left := slab.get_voxel_count()
+		check(left < 0.8 * 2700, "the first landing breaks it")
+		slab.position += Vector3(20, 12, 0)
+		slab.sleeping = false
+		await ticks(150)
+		world.flush()
+		# Dents take a little either way. A break takes about half.
+		check_eq(slab.get_voxel_count() < 0.7 * left, factor == 1.0, "a scale of %d" % factor)
+		slab.free()
+		world.clear_pieces()
+
+
 func test_the_settings_turn_breaking_off():
 	add_floor()
 	var sturdy := drop(
