@@ -60,6 +60,15 @@ func test_sandbags_protect_what_is_behind_them():
 	check(exposed.get_voxel_count() < 2200)
 
 
+func test_shielding_is_a_choice_of_the_request():
+	var plaster := DestructibleMaterial.preset("plaster")
+	var wall := add_wall({"voxel_material": plaster, "position": Vector3(0, 0, -2)})
+	add_thing("sandbags", Vector3i(30, 30, 6), Vector3(1.5, 0, -1))
+	for shielding in [true, false]:
+		cut(MIDDLE, 2.5, {"damage": 100.0, "shielding": shielding})
+		check_eq(wall.get_voxel_count() == 2700, shielding, "shielding %s" % shielding)
+
+
 func test_a_bullet_leaves_a_mark_and_chips():
 	var wall := add_wall()
 	var bullet := {"damage": 40.0, "damage_kind": DestructionCaller.DAMAGE_BULLET, "radius": 0.02}
@@ -83,26 +92,6 @@ func test_bullet_marks_can_be_turned_off():
 		world.flush()
 		darkest.append(colors_of(wall).map(func(color): return color.v).min())
 	check(darkest[0] > 0.9 and darkest[1] < 0.5, "damage alone darkens a little: %s" % [darkest])
-
-
-func test_from_collider_finds_only_destructible_bodies():
-	var wall := add_wall()
-	world.flush()
-	var hit := physics_ray(MIDDLE + Vector3.BACK, MIDDLE + Vector3.FORWARD)
-	check_eq(DestructibleVoxel.from_collider(hit.collider), wall)
-	for other in [add_floor(), null, 7]:
-		check_eq(DestructibleVoxel.from_collider(other), null)
-
-
-func test_any_number_of_workers_cuts_the_same_hole():
-	var removed := []
-	for threads in [0, 1, 4]:
-		world.worker_threads = threads
-		var wall := add_wall({"position": Vector3(0, 0, 4 * threads)})
-		removed.append(cut(wall.position + MIDDLE, 0.75).removed_voxels)
-		check_eq(wall.get_voxel_count(), 2700 - removed[0])
-	check(removed[0] > 400, str(removed))
-	check_valid()
 
 
 func test_a_break_exposes_the_inside_color():

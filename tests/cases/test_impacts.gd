@@ -108,6 +108,16 @@ func test_a_vase_breaks_when_dropped_and_a_bomb_goes_off():
 	check(crate.is_destroyed(), "the bomb's blast")
 
 
+func test_a_speed_limit_tells_a_hard_landing_from_a_soft_one():
+	add_floor()
+	var pots := [3.0, 8.0].map(
+		func(limit):
+			return drop(Vector3i(4, 4, 4), Vector3(limit, 1.5, 0), {"impact_break_speed": limit})
+	)
+	await ticks(60)
+	check_eq(pots.map(func(pot): return pot.is_destroyed()), [true, false], "at 5.4 m/s")
+
+
 func test_an_impulse_limit_tells_a_heavy_blow_from_a_light_one():
 	for mass in [1.0, 50.0]:
 		var pane := add_body(
