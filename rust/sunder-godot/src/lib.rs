@@ -8,6 +8,7 @@ mod editor;
 mod effects;
 mod figure;
 mod hub;
+mod import;
 mod meshes;
 mod nodes;
 mod resources;

@@ -1,30 +1,3 @@
-mod importer;
+//! What Sunder adds to the editor.
+
 pub mod stress_view;
-
-use godot::classes::{EditorPlugin, IEditorPlugin};
-use godot::prelude::*;
-
-use importer::SunderVoxImporter;
-
-/// Adds Sunder's importer to the editor.
-#[derive(GodotClass)]
-#[class(base = EditorPlugin, init, tool, internal)]
-struct SunderEditorPlugin {
-    importer: Option<Gd<SunderVoxImporter>>,
-    base: Base<EditorPlugin>,
-}
-
-#[godot_api]
-impl IEditorPlugin for SunderEditorPlugin {
-    fn enter_tree(&mut self) {
-        let importer = SunderVoxImporter::new_gd();
-        self.base_mut().add_import_plugin(&importer);
-        self.importer = Some(importer);
-    }
-
-    fn exit_tree(&mut self) {
-        if let Some(importer) = self.importer.take() {
-            self.base_mut().remove_import_plugin(&importer);
-        }
-    }
-}

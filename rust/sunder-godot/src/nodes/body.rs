@@ -8,6 +8,7 @@ use godot::classes::notify::Node3DNotification;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use sunder_core::preset::Preset;
 use sunder_core::scene::{BodyId, BreakMode, Support};
 
@@ -223,9 +224,11 @@ impl IRigidBody3D for DestructibleVoxel {
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
-        let missing =
-            self.model.is_none().then_some("It has no voxels. Set `model` to an imported .vox file.");
-        missing.into_iter().map(GString::from).collect()
+        self.warnings()
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_unused(property);
     }
 }
 

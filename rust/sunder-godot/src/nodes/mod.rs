@@ -1,4 +1,5 @@
 mod body;
+mod body_advice;
 mod body_damage;
 mod body_methods;
 mod body_traits;
