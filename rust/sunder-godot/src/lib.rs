@@ -10,6 +10,7 @@ mod figure;
 mod hub;
 mod import;
 mod meshes;
+mod navigation;
 mod nodes;
 mod resources;
 

@@ -16,6 +16,7 @@ mod hits;
 mod impacts;
 mod landing;
 mod members;
+pub mod obstacles;
 mod outcome;
 mod physics;
 mod pool;

@@ -1,0 +1,1 @@
+//! Keeps navigation meshes up to date.
