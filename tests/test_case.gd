@@ -1,10 +1,11 @@
+@tool
 extends Node3D
 ## The base of every test. Each check returns whether it held, and the test goes on either way.
 
 ## Precedes each event that `cargo xtask test` reads.
 const EVENT_MARKER := "@sunder-test "
 const BASE_SCRIPT := "res://test_case.gd"
-const RUNNER_SCRIPT := "res://runner.gd"
+const RUNNER_SCRIPT := "res://suite.gd"
 
 var _has_checked := false
 var _pending_waits := 0
@@ -72,6 +73,11 @@ func ticks(count: int) -> void:
 
 func on_jolt() -> bool:
 	return is_jolt_world(get_world_3d())
+
+
+## Runs after each test, also after one that failed.
+func tear_down() -> void:
+	pass
 
 
 ## For the runner: why a test that has returned proves nothing, or an empty string.

@@ -1,5 +1,6 @@
 //! Runs every kind of test and adds up the results.
 
+mod editor;
 mod gdscript;
 mod report;
 #[cfg(test)]
@@ -30,7 +31,7 @@ pub struct Options {
     /// Run only one half of the tests
     #[arg(long)]
     only: Option<Half>,
-    /// Run the GDScript tests on only one physics engine
+    /// Run the GDScript tests on only one physics engine, and none in the editor
     #[arg(long)]
     physics: Option<Physics>,
     /// Run the GDScript tests on the current display instead of headless
@@ -71,24 +72,32 @@ fn run_halves(options: &Options, tally: &mut Tally) -> Result<()> {
     }
     let Some(godot) = godot else { return Ok(()) };
     let addon = Addon::build(Profile::Dev)?;
-    run_gdscript(options, &godot, &addon, tally)?;
+    let suite = &Suite {
+        godot: &godot,
+        project: &paths::repository().join("tests"),
+        filter: options.filter(),
+        display: options.display,
+        timeout: Duration::from_secs(options.timeout.into()),
+    };
+    if options.physics.is_none() && editor::has_test(suite.project, suite.filter)? {
+        let mut part = Tally::default();
+        editor::run(suite, &addon, |outcome| part.record(outcome))?;
+        part.require_tests(editor::LABEL);
+        tally.add(part);
+    }
+    if suite.filter.starts_with("editor/") {
+        return Ok(());
+    }
+    run_gdscript(options, suite, &addon, tally)?;
     if TOUR.contains(options.filter()) && demo::project().join("project.godot").exists() {
         tally.record(run_tour(&godot, &addon));
     }
     Ok(())
 }
 
-fn run_gdscript(options: &Options, godot: &Godot, addon: &Addon, tally: &mut Tally) -> Result<()> {
-    let project = paths::repository().join("tests");
-    addon.install(&project)?;
-    godot.import(&project)?;
-    let suite = &Suite {
-        godot,
-        project: &project,
-        filter: options.filter(),
-        display: options.display,
-        timeout: Duration::from_secs(options.timeout.into()),
-    };
+fn run_gdscript(options: &Options, suite: &Suite, addon: &Addon, tally: &mut Tally) -> Result<()> {
+    addon.install(suite.project)?;
+    suite.godot.import(suite.project)?;
     let run_on = |physics: Physics| -> Result<Tally> {
         let mut tally = Tally::default();
         suite.run(physics, |outcome| tally.record(outcome))?;

@@ -1,6 +1,7 @@
 //! Runs `tests/runner.gd` on one physics engine.
 
 use std::path::Path;
+use std::process::Command;
 use std::time::Duration;
 
 use anyhow::Result;
@@ -40,18 +41,29 @@ pub struct Suite<'a> {
 }
 
 impl Suite<'_> {
-    pub fn run(&self, physics: Physics, mut on_outcome: impl FnMut(Outcome)) -> Result<()> {
+    pub fn run(&self, physics: Physics, on_outcome: impl FnMut(Outcome)) -> Result<()> {
         let mut command = self.godot.command(self.project)?;
         // Unlike an override.cfg, a feature tag lets both engines run in one folder at once.
         command.env("GODOT_EDITOR_CUSTOM_FEATURES", physics.label());
         command.args(if self.display { &["--audio-driver", "Dummy"][..] } else { &["--headless"] });
-        command.args(godot::FIXED_STEP).args(["--script", "res://runner.gd", "--"]).args([
-            format!("--physics={}", physics.label()),
+        command.args(godot::FIXED_STEP).args(["--script", "res://runner.gd"]);
+        self.follow(command, physics.label(), on_outcome)
+    }
+
+    /// Starts a Godot that runs `tests/suite.gd`, and reports each outcome as it comes.
+    pub fn follow(
+        &self,
+        mut command: Command,
+        label: &'static str,
+        mut on_outcome: impl FnMut(Outcome),
+    ) -> Result<()> {
+        command.arg("--").args([
+            format!("--suite={label}"),
             format!("--filter={}", self.filter),
             format!("--timeout={}", self.timeout.as_secs()),
         ]);
 
-        let mut report = Report::new(physics.label());
+        let mut report = Report::new(label);
         let ending = process::stream(command, Deadline::after(STARTUP_TIMEOUT), |line, deadline| {
             let was_in_test = report.is_in_test();
             report.read(line).into_iter().for_each(&mut on_outcome);

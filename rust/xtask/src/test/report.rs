@@ -1,4 +1,4 @@
-//! Turns the output of `tests/runner.gd` into a verdict for each test.
+//! Turns the output of `tests/suite.gd` into a verdict for each test.
 
 use serde::Deserialize;
 

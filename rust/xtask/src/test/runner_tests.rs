@@ -12,7 +12,7 @@ use crate::paths;
 fn run(physics: Physics, filter: &str, methods: &[(&str, &str)]) -> Vec<Outcome> {
     let dir = tempfile::tempdir().unwrap();
     let project = dir.path();
-    for file in ["project.godot", "pacing.gd", "runner.gd", "test_case.gd"] {
+    for file in ["project.godot", "pacing.gd", "runner.gd", "suite.gd", "test_case.gd"] {
         fs::copy(paths::repository().join("tests").join(file), project.join(file)).unwrap();
     }
     let mut source = "extends \"res://test_case.gd\"\n".to_owned();
