@@ -1,7 +1,7 @@
 //! The stress solver beside NVIDIA Blast's, as the crate `blast-stress-solver` builds it (scalar).
 //!
-//! Both get the same blocks, bonds and gravity, on one thread, from a cold start. Each structure has
-//! a hole in it, since a solve follows a hit. The two model bonds differently, so each is judged
+//! Both get the same blocks, bonds and gravity, on one thread, from a cold start. Most structures have
+//! a hole in them, since a solve follows a hit. The two model bonds differently, so each is judged
 //! against its own converged answer: the root-mean-square error of the bond forces and torques
 //! must be within 1%, with torques divided by the width of a block.
 //!
@@ -10,8 +10,8 @@
 //! is checked and printed. A time covers set-up, the solve and the bond forces, and is the best of
 //! several runs, taken in turns.
 //!
-//! The intact cubes have no target. They show Blast at its best: every column is alike, so it is
-//! exact after one iteration for each layer.
+//! The intact cubes show both at their best. Every column is alike, so Blast is exact after one
+//! iteration for each layer, and Sunder needs statics alone.
 //!
 //! The last row is Sunder alone: set-up, a warm solve and stresses after a second hit.
 
@@ -44,13 +44,12 @@ pub fn run() {
         ("bridge", bridge(2, 8)),
         ("bridge", bridge(6, 14)),
         ("bridge", bridge(10, 18)),
+        ("intact cube", intact(13)),
+        ("intact cube", intact(22)),
     ];
     for (name, cells) in cases {
         let at_least = if cells.len() < 5000 { 1.0 } else { 2.0 };
         compare(name, &Graph::new(&cells)).at_least("speedup", at_least).print();
-    }
-    for side in [13, 22] {
-        compare("intact cube", &Graph::new(&cells(IVec3::splat(side), IVec3::NEG_ONE, 0, |_| true))).print();
     }
     solve_again(building(5, 6));
 }
@@ -60,6 +59,10 @@ fn cells(size: IVec3, hole: IVec3, radius: i32, filled: impl Fn(IVec3) -> bool) 
     let all =
         (0..size.z).flat_map(|z| (0..size.y).flat_map(move |y| (0..size.x).map(move |x| ivec3(x, y, z))));
     all.filter(|&cell| filled(cell) && cell.distance_squared(hole) > radius * radius).collect()
+}
+
+fn intact(side: i32) -> Vec<IVec3> {
+    cells(IVec3::splat(side), IVec3::NEG_ONE, 0, |_| true)
 }
 
 /// A cube with a bite out of its foot.
@@ -248,10 +251,9 @@ fn compare(name: &str, graph: &Graph) -> Row {
 
     let (mut own_time, mut peer_time) = (f64::INFINITY, f64::INFINITY);
     let (mut own_error, mut peer_error, mut own_iterations) = (0.0, 0.0, 0);
-    let mut setup = f64::INFINITY;
     for _ in 0..RUNS {
         let forces = time(&mut own_time, || {
-            let (mut solver, mut displacement) = (time(&mut setup, || graph.solver()), graph.at_rest());
+            let (mut solver, mut displacement) = (graph.solver(), graph.at_rest());
             own_iterations = solver.solve(&graph.loads, &mut displacement, &NEVER).iterations;
             solver.bond_forces(&displacement)
         });
@@ -266,7 +268,6 @@ fn compare(name: &str, graph: &Graph) -> Row {
     assert!(own_error <= ACCURACY, "{name}: Sunder is off by {own_error}");
     Row::new("stress", &format!("{name}, {} nodes", graph.blocks.len()))
         .race(own_time, "blast", peer_time)
-        .figure("sunder set-up", setup, "ms")
         .figure("sunder iterations", own_iterations.into(), "")
         .figure("blast iterations", peer_iterations.into(), "")
         .figure("sunder error", 100.0 * own_error, "%")

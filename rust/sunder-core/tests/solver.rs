@@ -260,6 +260,28 @@ fn column_is_in_pure_compression() {
 }
 
 #[test]
+fn statics_alone_solves_a_plain_wall_and_no_other() {
+    // The blocks at two of its edges are partly filled.
+    let mut graph = Graph::from_voxels(cells(ivec3(41, 40, 6)), 0.125, 4, |cell| cell.y < 0);
+    let mut solved = graph.sag();
+    assert_eq!(solved.outcome.iterations, 0);
+    assert_near(solved.peak_compression(), UNIT_WEIGHT * 5.0, 1e-4);
+    assert!(solved.imbalance(&graph.weight(), 0.5) < 1e-5);
+
+    // One more block's weight on top spreads to the columns beside it.
+    let mut loads = graph.weight();
+    loads[graph.nearest(vec3(2.2, 5.0, 0.2)) as usize].force *= 2.0;
+    let outcome = solved.solver.solve(&loads, &mut solved.displacement, &NEVER);
+    assert!(outcome.converged && outcome.iterations > 0);
+    assert!(solved.imbalance(&loads, 0.5) < 0.01);
+
+    graph.bonds.retain(|bond| bond.center.distance(vec3(2.25, 4.0, 0.25)) > 0.1);
+    let mut cracked = graph.sag();
+    assert!(cracked.outcome.iterations > 0);
+    cracked.assert_converged("cracked", &graph.weight());
+}
+
+#[test]
 fn flat_bar_bends_and_twists_as_the_handbook_says() {
     let bar = Graph::from_voxels(cells(ivec3(40, 1, 4)), 0.1, 4, |cell| cell.x < 0);
     let (thickness, breadth, torque) = (0.1, 0.4, 100.0);

@@ -205,7 +205,7 @@ fn a_heavy_tower_stands_on_three_legs_and_falls_on_one() {
 }
 
 fn press_midspan(scene: &mut Scene, deck: BodyId, tonnes: f32) {
-    scene.set_loads([(deck, Vec3::new(5.2, 2.4, 1.0), Vec3::NEG_Y * tonnes * 9800.0)]);
+    scene.set_loads_on(deck, [(Vec3::new(5.2, 2.4, 1.0), Vec3::NEG_Y * tonnes * 9800.0)]);
 }
 
 #[test]
@@ -227,10 +227,10 @@ fn a_load_is_solved_only_when_it_changes_and_a_blow_is_not_lost() {
     press_midspan(&mut scene, ids[0], 2.0);
     run(&mut scene);
     press_midspan(&mut scene, ids[0], 2.02);
-    scene.set_loads([(ids[0], Vec3::new(5.3, 2.4, 1.0), Vec3::NEG_Y * 2e4), (ids[0], Vec3::NAN, Vec3::Y)]);
+    scene.set_loads_on(ids[0], [(Vec3::new(5.3, 2.4, 1.0), Vec3::NEG_Y * 2e4), (Vec3::NAN, Vec3::Y)]);
     assert_eq!(scene.stress_jobs(), 0);
     press_midspan(&mut scene, ids[0], 60.0);
-    scene.set_loads([]);
+    assert!(!scene.set_loads_on(ids[0], []));
     assert!(!run(&mut scene).is_empty());
 }
 
@@ -454,11 +454,11 @@ fn the_view_shows_each_voxel_by_its_load() {
 
 #[test]
 fn an_idle_step_allocates_nothing() {
-    let (mut scene, _) = built(&tower(), Build::BodyPerBox);
+    let (mut scene, ids) = built(&tower(), Build::BodyPerBox);
     cut_legs(&mut scene, 1);
     run(&mut scene);
     let allocations = allocation_counter::measure(|| {
-        scene.set_loads([]);
+        scene.set_loads_on(ids[0], []);
         assert!(scene.step_stress().is_empty() && scene.take_stress_views().is_empty());
     });
     assert_eq!(allocations.count_total, 0);

@@ -55,11 +55,6 @@ impl Body {
         toughness * self.cell_size().element_product()
     }
 
-    /// The pieces that a cracked body will fall into. None, if it has not cracked or will be dust.
-    pub fn planned_pieces(&self) -> &[Grid] {
-        self.harm.plan.as_deref().map_or(&[], Vec::as_slice)
-    }
-
     pub(super) fn breakable_among(&self, voxels: &Grid) -> Grid {
         self.traits.materials.select(voxels, |material| !material.unbreakable)
     }

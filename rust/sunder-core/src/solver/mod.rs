@@ -5,8 +5,9 @@
 //! graph Laplacian with a 6 x 6 weight on each link. Merging blocks is then a sum of weights, and
 //! forces come from differences, which stay accurate when a structure sways far more than it strains.
 //!
-//! Conjugate gradients run on that matrix, preconditioned by a hierarchy of ever larger rigid
-//! aggregates whose last level is factored. Small or slender sets are factored whole.
+//! Statics alone is tried first. Where loads share their ways to the ground, conjugate gradients run
+//! on that matrix, preconditioned by a hierarchy of ever larger rigid aggregates whose last level is
+//! factored. Small or slender sets are factored whole.
 
 mod aggregate;
 mod algebra;
@@ -21,6 +22,7 @@ mod ordering;
 mod partition;
 mod springs;
 mod structure;
+mod takedown;
 
 use std::sync::atomic::AtomicBool;
 
@@ -37,7 +39,7 @@ pub struct Outcome {
     /// False after a cancel or at the iteration limit. The displacement is then a good warm start,
     /// but its stresses are not to be trusted.
     pub converged: bool,
-    /// The most iterations that any connected set took.
+    /// The most iterations that any connected set took. Statics alone takes none.
     pub iterations: u32,
 }
 
@@ -51,7 +53,7 @@ pub struct Solver {
 }
 
 impl Solver {
-    /// Assembles the graph and its preconditioner.
+    /// Finds the connected sets. Each gets its preconditioner in the first solve that needs one.
     ///
     /// A bond carries nothing if it has no area, names a missing block or one block twice, has axes
     /// that are not a frame, or holds a number that is not finite.
@@ -100,7 +102,7 @@ impl Solver {
         assert_eq!(displacement.len(), self.blocks.len(), "one displacement for each block");
         let mut all = Outcome { converged: true, iterations: 0 };
         for structure in &mut self.structures {
-            let outcome = structure.solve(tolerance.into(), loads, displacement, cancel);
+            let outcome = structure.solve(&self.bonds, tolerance.into(), loads, displacement, cancel);
             all.converged &= outcome.converged;
             all.iterations = all.iterations.max(outcome.iterations);
         }

@@ -129,31 +129,50 @@ impl Network {
     }
 }
 
-/// Tagged pairs of nodes, sorted by the higher of each pair.
+/// Tagged pairs of nodes, listed by node.
 pub struct Rows {
     starts: Vec<u32>,
     entries: Vec<(u32, u32)>,
 }
 
 impl Rows {
+    /// Lists each pair under its higher node.
     pub fn new(node_count: usize, pairs: &[([u32; 2], u32)]) -> Self {
+        Self::listing(node_count, pairs, |[a, b]| [(a.max(b), a.min(b))])
+    }
+
+    /// Lists each pair under both its nodes.
+    pub fn both_ways(node_count: usize, pairs: &[([u32; 2], u32)]) -> Self {
+        Self::listing(node_count, pairs, |[a, b]| [(a, b), (b, a)])
+    }
+
+    fn listing<const WAYS: usize>(
+        node_count: usize,
+        pairs: &[([u32; 2], u32)],
+        ways: impl Fn([u32; 2]) -> [(u32, u32); WAYS],
+    ) -> Self {
         let mut starts = vec![0; node_count + 1];
-        for &([a, b], _) in pairs {
-            starts[a.max(b) as usize] += 1;
+        for &(pair, _) in pairs {
+            for (node, _) in ways(pair) {
+                starts[node as usize] += 1;
+            }
         }
         for node in 0..node_count {
             starts[node + 1] += starts[node];
         }
-        let mut entries = vec![(0, 0); pairs.len()];
-        for &([a, b], tag) in pairs.iter().rev() {
-            let start = &mut starts[a.max(b) as usize];
-            *start -= 1;
-            entries[*start as usize] = (a.min(b), tag);
+        let mut entries = vec![(0, 0); WAYS * pairs.len()];
+        for &(pair, tag) in pairs.iter().rev() {
+            for (node, other) in ways(pair) {
+                let start = &mut starts[node as usize];
+                *start -= 1;
+                entries[*start as usize] = (other, tag);
+            }
         }
         Self { starts, entries }
     }
 
-    /// The lower node and the tag of each pair whose higher node is `node`.
+    /// The other node and the tag of each pair that is listed under `node`.
+    #[inline]
     pub fn of(&self, node: usize) -> &[(u32, u32)] {
         &self.entries[self.starts[node] as usize..self.starts[node + 1] as usize]
     }

@@ -1,6 +1,6 @@
 //! A bond as a short Timoshenko beam: its six springs, and the stress that their forces cause.
 
-use glam::DVec3;
+use glam::{DMat3, DVec3};
 
 use super::algebra::{Symmetric6, Vec6};
 use super::graph::{Block, Bond, BondForce, Displacement, GROUND, Stress};
@@ -16,16 +16,16 @@ const LEAST_SECOND_MOMENT: f64 = 1e-6;
 const LEAST_LENGTH: f64 = 1e-3;
 
 /// A bond's measures, made safe to divide by.
-pub struct Section {
+struct Section {
     axes: [DVec3; 3],
-    pub area: f64,
-    pub length: f64,
+    area: f64,
+    length: f64,
     second_moments: [f64; 2],
 }
 
 impl Section {
     #[inline]
-    pub fn new(bond: &Bond) -> Self {
+    fn new(bond: &Bond) -> Self {
         let area = f64::from(bond.area);
         let [normal, u, v] = bond.axes;
         let second_moment =
@@ -58,16 +58,68 @@ impl Section {
         )
     }
 
-    /// The stiffness for motions about an origin from which the bond lies at `center`.
     #[inline]
-    pub fn stiffness(&self, center: DVec3) -> Symmetric6 {
-        let (linear, angular) = self.rates();
+    fn along_axes(&self, vector: DVec3) -> DVec3 {
+        DVec3::from_array(self.axes.map(|axis| axis.dot(vector)))
+    }
+}
+
+/// A bond's springs, for motions and loads about an origin.
+pub struct Springs {
+    section: Section,
+    /// From the origin.
+    center: DVec3,
+}
+
+impl Springs {
+    #[inline]
+    pub fn new(bond: &Bond, origin: DVec3) -> Self {
+        Self { section: Section::new(bond), center: bond.center.as_dvec3() - origin }
+    }
+
+    #[inline]
+    pub fn volume(&self) -> f64 {
+        self.section.area * self.section.length
+    }
+
+    /// One number for how stiff they are.
+    #[inline]
+    pub fn strength(&self) -> f32 {
+        ((self.section.area / self.section.length) as f32).max(f32::MIN_POSITIVE)
+    }
+
+    #[inline]
+    pub fn stiffness(&self) -> Symmetric6 {
+        let (linear, angular) = self.section.rates();
         let mut stiffness = Symmetric6::default();
-        for (index, &axis) in self.axes.iter().enumerate() {
-            stiffness.add_outer(Vec6::new(axis, center.cross(axis)), linear[index]);
+        for (index, &axis) in self.section.axes.iter().enumerate() {
+            stiffness.add_outer(Vec6::new(axis, self.center.cross(axis)), linear[index]);
             stiffness.add_outer(Vec6::new(DVec3::ZERO, axis), angular[index]);
         }
         stiffness
+    }
+
+    /// The work that a motion of one end does on them.
+    #[inline]
+    pub fn energy(&self, strain: Vec6) -> f64 {
+        let ((linear, angular), (translation, rotation)) = (self.section.rates(), strain.split());
+        let stretch = self.section.along_axes(translation + rotation.cross(self.center));
+        let turn = self.section.along_axes(rotation);
+        linear.dot(stretch * stretch) + angular.dot(turn * turn)
+    }
+
+    /// How far a load moves one end, and its work.
+    #[inline]
+    pub fn give_under(&self, load: Vec6) -> (Vec6, f64) {
+        let ((linear, angular), (force, torque)) = (self.section.rates(), load.split());
+        // The transpose would not do: stiff springs magnify the rounding of the axes.
+        let [normal, u, v] = self.section.axes;
+        let onto_axes = DMat3::from_cols(normal, u, v).inverse();
+        let (force, torque) = (onto_axes * force, onto_axes * (torque - self.center.cross(force)));
+        let (stretch, turn) = (force / linear, torque / angular);
+        let rotation = onto_axes.transpose() * turn;
+        let translation = onto_axes.transpose() * stretch - rotation.cross(self.center);
+        (Vec6::new(translation, rotation), force.dot(stretch) + torque.dot(turn))
     }
 }
 
@@ -93,14 +145,8 @@ impl SectionForces {
         let (stretch, turn) = (motion_at_bond(bond.blocks[1]) - motion_at_bond(bond.blocks[0])).split();
         let section = Section::new(bond);
         let (linear, angular) = section.rates();
-        let [normal, u, v] = section.axes;
-        let along_axes = |vector: DVec3| DVec3::new(normal.dot(vector), u.dot(vector), v.dot(vector));
-        Self {
-            section,
-            reach: bond.reach,
-            force: linear * along_axes(stretch),
-            torque: angular * along_axes(turn),
-        }
+        let (force, torque) = (linear * section.along_axes(stretch), angular * section.along_axes(turn));
+        Self { section, reach: bond.reach, force, torque }
     }
 
     #[inline]

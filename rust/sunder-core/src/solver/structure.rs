@@ -1,7 +1,7 @@
 //! One connected set of blocks, with its motions and loads taken about its own middle.
 
 use std::iter::once;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::{DVec3, Vec3};
 
@@ -11,8 +11,8 @@ use super::inertia_relief::{BlockInertia, Inertia};
 use super::multigrid::Multigrid;
 use super::network::{GROUND_NODE, Network, Rows};
 use super::partition::ConnectedSet;
-use super::springs::Section;
-use super::{Outcome, conjugate_gradients};
+use super::springs::Springs;
+use super::{Outcome, conjugate_gradients, takedown};
 
 pub struct Structure {
     /// Node `n` is block `blocks[n - 1]`.
@@ -22,12 +22,20 @@ pub struct Structure {
 }
 
 struct System {
+    origin: DVec3,
     /// From the origin to each block.
     arms: Vec<DVec3>,
-    /// Of each link.
+    /// The nodes and the bond of each, until `elastic` takes them over.
+    links: Vec<([u32; 2], u32)>,
+    free_body: Option<FreeBody>,
+    /// Made for the first loads that statics alone cannot solve.
+    elastic: Option<Elastic>,
+}
+
+struct Elastic {
+    /// Of each link of the finest network.
     volumes: Vec<f32>,
     multigrid: Multigrid,
-    free_body: Option<FreeBody>,
 }
 
 struct FreeBody {
@@ -45,6 +53,7 @@ impl Structure {
 
     pub fn solve(
         &mut self,
+        bonds: &[Bond],
         tolerance: f64,
         loads: &[Load],
         displacement: &mut [Displacement],
@@ -54,7 +63,10 @@ impl Structure {
             self.blocks.iter().for_each(|&block| displacement[block as usize] = [0.0; 6]);
             return Outcome { converged: true, iterations: 0 };
         };
-        let System { arms, volumes, multigrid, free_body } = &mut **system;
+        if cancel.load(Ordering::Relaxed) {
+            return Outcome { converged: false, iterations: 0 };
+        }
+        let System { origin, arms, links, free_body, elastic } = &mut **system;
         let members = || self.blocks.iter().map(|&block| block as usize).zip(arms.iter().copied());
         let load_about_origin = |(block, arm): (usize, DVec3)| {
             let (force, torque) = (loads[block].force.as_dvec3(), loads[block].torque.as_dvec3());
@@ -69,13 +81,23 @@ impl Structure {
             Vec6::new(translation - rotation.cross(arm), rotation)
         };
         let mut loads: Vec<Vec6> = once(Vec6::ZERO).chain(members().map(load_about_origin)).collect();
-        let mut motion: Vec<Vec6> = once(Vec6::ZERO).chain(members().map(motion_about_origin)).collect();
-        if let Some(body) = free_body {
-            body.inertia.relieve(&mut loads[1..]);
-            let rigid_motion = motion[body.pinned_node];
-            motion[1..].iter_mut().for_each(|motion| *motion -= rigid_motion);
-        }
-        let outcome = conjugate_gradients::solve(multigrid, volumes, &loads, &mut motion, tolerance, cancel);
+        free_body.iter().for_each(|body| body.inertia.relieve(&mut loads[1..]));
+        let springs_of = |bond: u32| Springs::new(&bonds[bond as usize], *origin);
+        let by_statics = elastic.is_none().then(|| takedown::solve(links, springs_of, &loads, tolerance));
+        let (motion, outcome) = if let Some(motion) = by_statics.flatten() {
+            (motion, Outcome { converged: true, iterations: 0 })
+        } else {
+            let mut motion: Vec<Vec6> = once(Vec6::ZERO).chain(members().map(motion_about_origin)).collect();
+            if let Some(body) = free_body {
+                let rigid_motion = motion[body.pinned_node];
+                motion[1..].iter_mut().for_each(|motion| *motion -= rigid_motion);
+            }
+            let Elastic { volumes, multigrid } =
+                elastic.get_or_insert_with(|| Elastic::new(&std::mem::take(links), springs_of, arms));
+            let outcome =
+                conjugate_gradients::solve(multigrid, volumes, &loads, &mut motion, tolerance, cancel);
+            (motion, outcome)
+        };
         for ((block, arm), motion) in members().zip(&motion[1..]) {
             let (translation, rotation) = motion.split();
             displacement[block] = Vec6::new(translation + rotation.cross(arm), rotation).to_array();
@@ -91,35 +113,39 @@ impl System {
         let arms: Vec<DVec3> = centers().map(|center| center.as_dvec3() - origin).collect();
         let node =
             |block: u32| if block == GROUND { GROUND_NODE as u32 } else { node_of_block[block as usize] };
-        let mut pairs: Vec<_> =
+        let mut links: Vec<_> =
             set.bonds.iter().map(|&bond| (bonds[bond as usize].blocks.map(node), bond)).collect();
 
         let mut free_body = None;
-        if pairs.iter().all(|&([_, second], _)| second as usize != GROUND_NODE) {
+        if links.iter().all(|&([_, second], _)| second as usize != GROUND_NODE) {
             // The tie copies the largest bond, so that it is no softer than what it holds.
             let area = |bond: u32| bonds[bond as usize].area;
-            let largest = pairs.iter().fold(pairs[0], |a, &b| if area(b.1) > area(a.1) { b } else { a });
+            let largest = links.iter().fold(links[0], |a, &b| if area(b.1) > area(a.1) { b } else { a });
             let ([pinned_node, _], bond) = largest;
-            pairs.push(([pinned_node, GROUND_NODE as u32], bond));
+            links.push(([pinned_node, GROUND_NODE as u32], bond));
             let inertia = inertia(set, node_of_block, blocks, bonds, &arms);
             free_body = Some(FreeBody { inertia, pinned_node: pinned_node as usize });
         }
 
-        let rows = Rows::new(arms.len() + 1, &pairs);
+        Self { origin, arms, links, free_body, elastic: None }
+    }
+}
+
+impl Elastic {
+    fn new(links: &[([u32; 2], u32)], springs_of: impl Fn(u32) -> Springs, arms: &[DVec3]) -> Self {
+        let rows = Rows::new(arms.len() + 1, links);
         let (mut network, mut volumes) =
-            (Network::with_capacity(pairs.len()), Vec::with_capacity(pairs.len()));
+            (Network::with_capacity(links.len()), Vec::with_capacity(links.len()));
         for node in 1..=arms.len() {
             for &(lower, bond) in rows.of(node) {
-                let bond = &bonds[bond as usize];
-                let section = Section::new(bond);
-                let strength = ((section.area / section.length) as f32).max(f32::MIN_POSITIVE);
-                network.push_link(lower, section.stiffness(bond.center.as_dvec3() - origin), strength);
-                volumes.push((section.area * section.length) as f32);
+                let springs = springs_of(bond);
+                network.push_link(lower, springs.stiffness(), springs.strength());
+                volumes.push(springs.volume() as f32);
             }
             network.finish_node();
         }
-        let multigrid = Multigrid::new(network, once(Vec3::ZERO).chain(centers()).collect());
-        Self { arms, volumes, multigrid, free_body }
+        let centers = once(Vec3::ZERO).chain(arms.iter().map(|arm| arm.as_vec3())).collect();
+        Self { volumes, multigrid: Multigrid::new(network, centers) }
     }
 }
 

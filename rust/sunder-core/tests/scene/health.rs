@@ -37,15 +37,22 @@ fn a_body_cracks_and_then_falls_into_the_pieces_that_it_showed() {
     assert!((0.01..0.2).contains(&(cracked(&scene) / area)));
     assert!((area_where(&scene, id, |_| true) - area).abs() < 0.1);
 
-    let plan = scene.body(id).unwrap().planned_pieces().to_vec();
+    let cracks = scene.body(id).unwrap().wear().look().cracks.clone();
     let report = scene.apply_damage(id, 240.0);
     scene.validate().unwrap();
     let pieces: Vec<_> =
         report.fragments.iter().map(|&piece| scene.body(piece).unwrap().grid().clone()).collect();
-    assert!(pieces == plan && plan.len() > 10 && report.dust_voxels == 0);
+    assert!(pieces.len() > 10 && report.dust_voxels == 0);
+    let piece_at = |cell| pieces.iter().position(|piece| piece.get(cell) > 0);
+    for (cell, _) in pieces.iter().flat_map(|piece| piece.voxels()) {
+        for (axis, step) in glam::IVec3::AXES.into_iter().enumerate() {
+            let is_parted = piece_at(cell + step).is_some_and(|next| Some(next) != piece_at(cell));
+            assert_eq!(is_parted, cracks.get(cell) & (1 << axis) != 0, "{cell} along {axis}");
+        }
+    }
     let mean_size = |is_near: bool| {
         let side: Vec<_> =
-            plan.iter().filter(|piece| (piece.bounds().center().length() < 18.0) == is_near).collect();
+            pieces.iter().filter(|piece| (piece.bounds().center().length() < 18.0) == is_near).collect();
         side.iter().map(|piece| piece.count()).sum::<u64>() / side.len() as u64
     };
     assert!(mean_size(true) < mean_size(false));

@@ -98,16 +98,9 @@ impl Scene {
         NEGLIGIBLE_SHARE * strength * face * self.stress.settings.sanitized().strength_scale
     }
 
-    /// Replaces all forces on standing bodies. Each is a body, a point and newtons, in world space.
-    pub fn set_loads(&mut self, loads: impl IntoIterator<Item = (BodyId, Vec3, Vec3)>) {
-        let mut by_body: BTreeMap<_, _> =
-            self.stress.loads.standing.keys().map(|&id| (id, Vec::new())).collect();
-        loads.into_iter().for_each(|(id, point, force)| by_body.entry(id).or_default().push((point, force)));
-        by_body.into_iter().for_each(|(id, loads)| _ = self.set_loads_on(id, loads));
-    }
-
-    /// Replaces the forces on one body. Returns false if a greater load has yet to be solved, in
-    /// which case these must be given again: a blow lasts one tick, and must not be lost.
+    /// Replaces the forces on a standing body. Each is a point and newtons, in world space. Returns
+    /// false if a greater load has yet to be solved, in which case these must be given again: a blow
+    /// lasts one tick, and must not be lost.
     pub fn set_loads_on(&mut self, id: BodyId, loads: impl IntoIterator<Item = (Vec3, Vec3)>) -> bool {
         let Some(body) = self.body(id).filter(|body| !body.is_free && !body.is_bulk()) else {
             self.stress.loads.standing.remove(&id);
