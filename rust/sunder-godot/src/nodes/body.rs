@@ -62,6 +62,9 @@ pub struct DestructibleVoxel {
     #[export(enum = (Auto, Bottom, Deep, Fixed, Neighbors, None))]
     #[var(set)]
     pub(super) support: i32,
+    /// Saves and replicas match it by this. Empty takes its path in the scene tree.
+    #[export]
+    pub(crate) save_key: StringName,
 
     /// Choosing one calls `apply_preset()`. It is not stored; the properties that it sets are.
     #[var(get, set, hint = ENUM_SUGGESTION, hint_string = preset_names(), usage_flags = [EDITOR])]
