@@ -9,6 +9,7 @@ pub mod geometry;
 pub mod mass;
 pub mod material;
 pub mod model;
+pub mod navigation;
 pub mod preset;
 pub mod scene;
 pub mod sets;

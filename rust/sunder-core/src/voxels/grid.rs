@@ -230,6 +230,12 @@ impl Grid {
         })
     }
 
+    /// Whether this is a clone of `other`, with neither written to since. Far quicker than `==`.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        self.regions.len() == other.regions.len()
+            && self.regions.iter().zip(&other.regions).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(a.1, b.1))
+    }
+
     /// Bytes in memory, counting what is shared as if it were not.
     pub fn memory(&self) -> usize {
         self.regions.len() * size_of::<Region>()
