@@ -1,9 +1,10 @@
 //! Keeps the number of pieces bounded: which rest, and which go first.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use glam::Vec3;
 
+use crate::Map;
 use crate::scene::BodyId;
 
 /// A piece this long, in meters, is never retired for a cap while it is in view.
@@ -33,6 +34,7 @@ struct Record {
     volume: f32,
     length: f32,
     born: f64,
+    is_awake: bool,
     still_for: f32,
     /// Where its corners were when it last left a spot.
     spot: [Vec3; 3],
@@ -51,7 +53,7 @@ impl Record {
 #[derive(Default)]
 pub struct Debris {
     clock: f64,
-    records: BTreeMap<BodyId, Record>,
+    records: Map<BodyId, Record>,
     all: BTreeSet<Rank>,
     awake: BTreeSet<Rank>,
     /// Islands, then small debris. Ids grow with time, so the first of each is the oldest.
@@ -68,7 +70,7 @@ impl Debris {
     }
 
     pub fn ids(&self) -> impl Iterator<Item = BodyId> {
-        self.records.keys().copied()
+        self.all.iter().map(|rank| rank.1)
     }
 
     pub fn awake_ids(&self) -> impl Iterator<Item = BodyId> {
@@ -76,14 +78,15 @@ impl Debris {
     }
 
     pub fn is_awake(&self, id: BodyId) -> bool {
-        self.records.get(&id).is_some_and(|record| self.awake.contains(&record.rank(id)))
+        self.records.get(&id).is_some_and(|record| record.is_awake)
     }
 
     /// Adds a piece, awake, or gives a known one its new size and wakes it.
     pub fn track(&mut self, id: BodyId, volume: f32, length: f32) {
         let born = self.records.get(&id).map_or(self.clock, |record| record.born);
         self.forget(id);
-        let record = Record { volume, length, born, still_for: 0.0, spot: [Vec3::INFINITY; 3] };
+        let record =
+            Record { volume, length, born, is_awake: true, still_for: 0.0, spot: [Vec3::INFINITY; 3] };
         self.all.insert(record.rank(id));
         self.awake.insert(record.rank(id));
         self.by_age[usize::from(record.is_small())].insert(id);
@@ -100,7 +103,7 @@ impl Debris {
 
     pub fn set_awake(&mut self, id: BodyId, is_awake: bool) {
         if let Some(record) = self.records.get_mut(&id) {
-            record.still_for = 0.0;
+            (record.is_awake, record.still_for) = (is_awake, 0.0);
             if is_awake {
                 self.awake.insert(record.rank(id))
             } else {
@@ -138,10 +141,11 @@ impl Debris {
         self.clock += f64::from(seconds);
         let mut expired = Vec::new();
         for (ids, lifetime) in self.by_age.iter().zip([limits.island_lifetime, limits.debris_lifetime]) {
-            expired
-                .extend(ids.iter().take_while(|id| {
-                    lifetime > 0.0 && self.clock - self.records[id].born >= lifetime.into()
-                }));
+            expired.extend(
+                ids.iter().take_while(|id| {
+                    lifetime > 0.0 && self.clock - self.records[*id].born >= lifetime.into()
+                }),
+            );
         }
         for ids in &mut self.by_age {
             expired.iter().for_each(|id| _ = ids.remove(id));

@@ -37,6 +37,18 @@ const ROW_SUMS: [[u64; 256]; 2] = {
     sums
 };
 
+const COUNT: u64 = (1 << 21) - 1;
+const COUNT_AND_X: u64 = (1 << 42) - 1;
+
+/// The `ROW_SUMS` of a slice, their count and Σx weighted by y, and their count weighted by y².
+#[inline]
+fn slice_sums(rows: &[u16; 16]) -> [u64; 3] {
+    (0..).zip(rows).fold([0; 3], |[plain, by_y, yy], (y, row)| {
+        let sums = ROW_SUMS[0][usize::from(row & 255)] + ROW_SUMS[1][usize::from(row >> 8)];
+        [plain + sums, by_y + (sums & COUNT_AND_X) * y, yy + (sums & COUNT) * y * y]
+    })
+}
+
 fn outer(a: DVec3, b: DVec3) -> DMat3 {
     DMat3::from_cols(a * b.x, a * b.y, a * b.z)
 }
@@ -47,18 +59,21 @@ impl Moments {
     /// With a density of one.
     pub fn of_mask(key: Key, mask: &Mask) -> Self {
         let (mut plain, mut by_y, mut by_z, mut yy, mut yz, mut zz) = (0, 0, 0, 0, 0, 0);
-        for (y, z, row) in mask.filled_rows() {
-            let (y, z) = (y as u64, z as u64);
-            let sums = ROW_SUMS[0][usize::from(row & 255)] + ROW_SUMS[1][usize::from(row >> 8)];
-            let (low, count) = (sums & ((1 << 42) - 1), sums & 31);
+        let (mut last, mut in_slice) = (&Mask::EMPTY.0[0], [0; 3]);
+        for (z, slice) in (0..).zip(&mask.0) {
+            // In walls, floors and columns most slices are like the one before.
+            if slice != last {
+                (last, in_slice) = (slice, slice_sums(slice.as_array()));
+            }
+            let [sums, sums_by_y, count_by_yy] = in_slice;
             plain += sums;
-            by_y += low * y;
-            by_z += low * z;
-            yy += count * y * y;
-            yz += count * y * z;
-            zz += count * z * z;
+            by_y += sums_by_y;
+            by_z += (sums & COUNT_AND_X) * z;
+            yy += count_by_yy;
+            yz += (sums_by_y & COUNT) * z;
+            zz += (sums & COUNT) * z * z;
         }
-        let field = |sums: u64, index: u32| (sums >> (21 * index) & ((1 << 21) - 1)) as f64;
+        let field = |sums: u64, index: u32| (sums >> (21 * index) & COUNT) as f64;
         let (weight, xy, xz) = (field(plain, 0), field(by_y, 1), field(by_z, 1));
         let first = DVec3::new(field(plain, 1), field(by_y, 0), field(by_z, 0));
         let [yy, yz, zz] = [yy, yz, zz].map(|sum| sum as f64);

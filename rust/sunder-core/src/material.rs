@@ -145,6 +145,10 @@ impl Materials {
         self.kinds.iter().any(test)
     }
 
+    pub fn least_strength(&self) -> f32 {
+        self.kinds.iter().map(|material| material.strength).fold(f32::INFINITY, f32::min)
+    }
+
     /// The one material of a table that has no other.
     pub fn uniform(&self) -> Option<&Material> {
         (self.kinds.len() == 1).then(|| &self.kinds[0])

@@ -21,7 +21,7 @@ pub struct BroadPhase {
 
 fn cell_of(point: Vec3, level: i32) -> IVec3 {
     const FARTHEST: f32 = (1 << 20) as f32 - 1.0;
-    (point / 2f32.powi(level)).floor().clamp(Vec3::splat(-FARTHEST), Vec3::splat(FARTHEST)).as_ivec3()
+    (point / (1 << level) as f32).floor().clamp(Vec3::splat(-FARTHEST), Vec3::splat(FARTHEST)).as_ivec3()
 }
 
 impl BroadPhase {

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::graph::{Cluster, Node};
 use super::links::Pair;
 use super::{BodyId, EffectKind, MOST_EFFECTS_OF_KIND, Report, Scene};
+use crate::Set;
 use crate::debris::LARGE_ISLAND;
 use crate::material::Behavior;
 use crate::voxels::Grid;
@@ -130,11 +131,19 @@ impl Scene {
         report: &mut Report,
     ) -> Vec<BodyId> {
         let (mut inner, mut new_ids) = (Vec::new(), BTreeMap::new());
+        let is_entire =
+            |(id, voxels): &(&BodyId, &Grid)| keeps(**id) && voxels.count() == self.at(**id).grid().count();
+        // The links among these stay as they are.
+        let entire: Set<_> = cluster.iter().filter(is_entire).map(|(&id, _)| id).collect();
         for (&id, voxels) in cluster {
             let is_inner =
                 |pair: &Pair| cluster.get(&pair.other.0).is_some_and(|voxels| voxels.get(pair.other.1) > 0);
-            let (kept, lost): (Vec<_>, Vec<_>) =
-                self.unlink_cells(id, voxels).into_iter().partition(is_inner);
+            let pairs = if entire.contains(&id) {
+                self.unlink_bodies(id, |other| !entire.contains(&other))
+            } else {
+                self.unlink_cells(id, voxels)
+            };
+            let (kept, lost): (Vec<_>, Vec<_>) = pairs.into_iter().partition(is_inner);
             inner.extend(kept);
             if keeps(id) {
                 self.note_slack_cables(id, &Grid::default(), &lost);

@@ -1,6 +1,7 @@
 //! Pairs of voxels that hold each other without being neighbors in one grid.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::IVec3;
 
@@ -35,8 +36,9 @@ pub struct Link {
     pub spots: Vec<[Spot; 2]>,
 }
 
+/// A clone shares them, so that a body which a worker holds is quick to change in other ways.
 #[derive(Clone, Debug, Default)]
-pub struct Links(BTreeMap<Key, Vec<Link>>);
+pub struct Links(Arc<BTreeMap<Key, Vec<Link>>>);
 
 /// A voxel of a body.
 pub type End = (BodyId, IVec3);
@@ -90,7 +92,7 @@ impl Links {
         let (Some(key), Some(other_key)) = (Key::of_cell(pair.own.1), Key::of_cell(pair.other.1)) else {
             return;
         };
-        let links = self.0.entry(key).or_default();
+        let links = Arc::make_mut(&mut self.0).entry(key).or_default();
         let fits =
             |link: &Link| (link.other, link.other_key, link.kind) == (pair.other.0, other_key, pair.kind);
         let index = links.iter().rposition(fits).unwrap_or_else(|| {
@@ -101,7 +103,8 @@ impl Links {
     }
 
     fn retain_in(&mut self, key: Key, mut keep: impl FnMut(&Link, [Spot; 2]) -> bool) {
-        let Some(links) = self.0.get_mut(&key) else { return };
+        let chunks = Arc::make_mut(&mut self.0);
+        let Some(links) = chunks.get_mut(&key) else { return };
         links.retain_mut(|link| {
             let mut spots = std::mem::take(&mut link.spots);
             spots.retain(|&spots| keep(link, spots));
@@ -109,7 +112,7 @@ impl Links {
             !link.spots.is_empty()
         });
         if links.is_empty() {
-            self.0.remove(&key);
+            chunks.remove(&key);
         }
     }
 }
@@ -167,7 +170,9 @@ impl Scene {
     }
 
     pub(super) fn unlink_bodies(&mut self, id: BodyId, is_lost: impl Fn(BodyId) -> bool) -> Vec<Pair> {
-        let keys = self.at(id).links.0.keys().copied().collect();
+        let chunks =
+            self.at(id).links.0.iter().filter(|(_, links)| links.iter().any(|link| is_lost(link.other)));
+        let keys = chunks.map(|(&key, _)| key).collect();
         self.unlink_where(id, keys, |_, _, other| is_lost(other))
     }
 }

@@ -84,9 +84,9 @@ impl Scene {
 
     /// Frees bodies to move as one. The heaviest carries the others.
     pub(super) fn form_whole(&mut self, mut members: Vec<BodyId>, report: &mut Report) {
-        members.sort_by(|&a, &b| {
-            self.at(b).mass_properties().mass.total_cmp(&self.at(a).mass_properties().mass)
-        });
+        // The bits of a float that is not negative sort as the float does.
+        members
+            .sort_by_cached_key(|&id| std::cmp::Reverse(self.at(id).mass_properties().mass.abs().to_bits()));
         for &id in &members {
             self.leave_whole(id);
             self.displaced.remove(&id);

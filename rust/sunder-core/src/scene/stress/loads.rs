@@ -92,8 +92,7 @@ impl Loads {
 
 impl Scene {
     fn negligible_force(&self, body: &Body) -> f32 {
-        let strengths = (1..=u8::MAX).map(|index| body.traits.materials.of(index).strength);
-        let strength = strengths.fold(f32::INFINITY, f32::min) * PASCALS_PER_MPA;
+        let strength = body.traits.materials.least_strength() * PASCALS_PER_MPA;
         let face = body.cell_size().min_element().powi(2);
         NEGLIGIBLE_SHARE * strength * face * self.stress.settings.sanitized().strength_scale
     }
