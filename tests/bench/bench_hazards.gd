@@ -19,7 +19,7 @@ func building() -> DestructibleModel:
 func bench_stress():
 	add_floor()
 	var delays := []
-	var worst := []
+	var collapses := []
 	for run in 5:
 		var body := add_body(building())
 		await ticks(30)
@@ -34,16 +34,16 @@ func bench_stress():
 			spent += await time_frames(1, func(_frame): OS.delay_usec(16000))
 		delays.append((Time.get_ticks_usec() - start) / 1000.0)
 		spent += await time_frames(240, func(_frame): OS.delay_usec(8000))
-		worst.append([percentile(spent, 0.99), spent.max(), world.get_stats().pieces])
+		collapses.append([spent.max(), percentile(spent, 0.99), world.get_stats().pieces])
 		world.clear_pieces()
 		body.free()
-	worst.sort()
+	collapses.sort()
 	var bench := "stress in a million voxels"
 	report(bench, "first failure", [["time", percentile(delays, 0.5), "ms"]], ["time", 250])
-	var figures := [
-		["time", worst[2][0], "ms"], ["worst", worst[2][1], "ms"], ["pieces", worst[2][2], ""]
-	]
-	report(bench, "main thread in the collapse, p99", figures, ["time", 2])
+	var middle: Array = collapses[2]
+	var figures := [["worst frame", middle[0], "ms"], ["p99", middle[1], "ms"]]
+	figures += [["pieces", middle[2], ""], ["worst of all five", collapses[4][0], "ms"]]
+	report(bench, "main thread in the median collapse", figures, ["worst frame", 2])
 
 
 func bench_crater():

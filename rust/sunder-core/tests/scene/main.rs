@@ -2,6 +2,7 @@
 
 mod bodies;
 mod breaking;
+mod chips;
 mod damage;
 mod fire;
 mod ground;

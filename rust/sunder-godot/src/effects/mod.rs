@@ -15,8 +15,10 @@ use sunder_core::space::random_direction;
 
 pub use instances::Instances;
 
+use crate::figure::assets;
 use crate::resources::DestructibleMaterial;
 use puffs::{Puff, Puffs};
+use synth::Timbre;
 
 /// Puffs a second from each plume.
 const FLAME_RATE: f32 = 9.0;
@@ -57,6 +59,8 @@ pub struct Stage {
     scenes: scenes::Scenes,
     voices: voices::Voices,
     random: Rng,
+    /// The built-in sounds that may not have been made yet.
+    unmade_sounds: Vec<(Timbre, EffectKind)>,
 }
 
 impl Default for Stage {
@@ -67,6 +71,7 @@ impl Default for Stage {
             scenes: Default::default(),
             voices: Default::default(),
             random: Rng::with_seed(0),
+            unmade_sounds: synth::all_sounds().rev().collect(),
         }
     }
 }
@@ -81,6 +86,18 @@ enum Kind {
 impl Stage {
     pub fn is_idle(&self) -> bool {
         self.clouds.is_idle() && self.flames.is_idle() && self.scenes.is_idle() && self.voices.count() == 0
+    }
+
+    pub fn is_ready(&self) -> bool {
+        self.unmade_sounds.is_empty()
+    }
+
+    /// Makes one of the things that effects need. Each takes a good part of a frame's budget.
+    pub fn get_readier(&mut self, parent: &mut Gd<Node>) {
+        match [&mut self.clouds, &mut self.flames].into_iter().find(|puffs| !puffs.is_ready()) {
+            Some(puffs) => puffs.get_ready(parent),
+            None => _ = self.unmade_sounds.pop().map(|(timbre, kind)| assets::sound(timbre, kind)),
+        }
     }
 
     pub fn clear(&mut self) {

@@ -50,6 +50,20 @@ impl Puffs {
         self.puffs.is_empty() && self.instances.as_ref().is_none_or(|instances| instances.shown() == 0)
     }
 
+    pub fn is_ready(&self) -> bool {
+        self.instances.is_some()
+    }
+
+    pub fn get_ready(&mut self, parent: &mut Gd<Node>) {
+        self.instances.get_or_insert_with(|| {
+            let (mut shader, mut material) = (Shader::new_gd(), ShaderMaterial::new_gd());
+            shader.set_code(&[self.shader, include_str!("puff.gdshaderinc")].concat());
+            material.set_shader(&shader);
+            material.set_render_priority(self.render_priority);
+            Instances::new(parent, QuadMesh::new_gd().upcast(), material.upcast(), ShadowCastingSetting::OFF)
+        });
+    }
+
     pub fn clear(&mut self) {
         self.puffs.clear();
     }
@@ -71,13 +85,8 @@ impl Puffs {
             puff.age += seconds;
             puff.age < puff.lifetime
         });
-        let instances = self.instances.get_or_insert_with(|| {
-            let (mut shader, mut material) = (Shader::new_gd(), ShaderMaterial::new_gd());
-            shader.set_code(&[self.shader, include_str!("puff.gdshaderinc")].concat());
-            material.set_shader(&shader);
-            material.set_render_priority(self.render_priority);
-            Instances::new(parent, QuadMesh::new_gd().upcast(), material.upcast(), ShadowCastingSetting::OFF)
-        });
+        self.get_ready(parent);
+        let Some(instances) = &mut self.instances else { return };
         instances.show(self.puffs.len(), |buffer| {
             let mut bounds = Aabb::default();
             for (instance, puff) in buffer.iter_mut().zip(&self.puffs) {

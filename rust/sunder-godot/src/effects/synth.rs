@@ -49,6 +49,13 @@ impl Timbre {
     }
 }
 
+/// The likeliest first.
+pub fn all_sounds() -> impl DoubleEndedIterator<Item = (Timbre, EffectKind)> {
+    let kinds = [EffectKind::Break, EffectKind::Impact, EffectKind::Collapse, EffectKind::Explosion];
+    let timbres = [Timbre::Stone, Timbre::Wood, Timbre::Glass, Timbre::Metal, Timbre::Soft];
+    timbres.into_iter().flat_map(move |timbre| kinds.map(|kind| (timbre, kind)))
+}
+
 /// Samples between -1 and 1.
 fn samples(timbre: Timbre, kind: EffectKind) -> Vec<f32> {
     // Its seconds, the knocks a second at its start, how long each lasts, and how much lower it is.

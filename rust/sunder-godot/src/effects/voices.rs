@@ -47,7 +47,10 @@ impl Voices {
         // Larger things sound deeper.
         let pitch = cue.size.clamp(0.3, 6.0).powf(-0.2) * (0.9 + 0.2 * random.f32());
         (voice.seconds_left, voice.loudness) = ((sound.get_length() as f32).max(0.1) / pitch, loudness);
-        voice.player.set_stream(sound);
+        // Setting a stream makes the engine list its parameters and tell the player's observers.
+        if voice.player.get_stream().as_ref() != Some(sound) {
+            voice.player.set_stream(sound);
+        }
         voice.player.set_position(cue.position.engine());
         voice.player.set_pitch_scale(pitch);
         voice.player.set_volume_linear(loudness);

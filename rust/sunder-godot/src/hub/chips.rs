@@ -14,7 +14,9 @@ const FLOOR_DEPTH: f32 = 200.0;
 
 impl Hub {
     pub(super) fn find_chip_floors(&self) {
-        self.scene.borrow_mut().chips.find_floors(|point| self.space.floor_under(point, FLOOR_DEPTH));
+        let places = self.scene.borrow().chips.places_without_floor();
+        let floors: Vec<_> = places.into_iter().map(|place| self.floor_under(place, FLOOR_DEPTH)).collect();
+        self.scene.borrow_mut().chips.set_floors(floors);
     }
 
     pub(super) fn show_chips(&self, seconds: f32) {

@@ -6,6 +6,11 @@ use std::time::{Duration, Instant};
 use godot::classes::Engine;
 use godot::obj::Singleton;
 
+/// Of the frame budget. The rest is for the step that passes the deadline, and for what it disturbs.
+const LANDING_SHARE: f32 = 0.67;
+/// Of the frame budget. Drawing may take longer than it did in the last frame.
+const FULL_SHARE: f32 = 0.8;
+
 #[derive(Default)]
 pub struct Clock {
     frame: Cell<u64>,
@@ -16,9 +21,33 @@ pub struct Clock {
     pub spawned: Cell<usize>,
     /// What chips and effects took in the last frame. They come after all landings.
     pub drawing: Cell<Duration>,
-    /// The seconds of a frame that had no time for them.
-    pub undrawn: Cell<f32>,
+    /// The last frame that had no time for them, and its seconds.
+    undrawn: Cell<Option<(u64, f32)>>,
+    /// The time that this frame had taken when work that is overdue first got its turn.
+    overdue_since: Cell<Option<Duration>>,
     has_landed: Cell<bool>,
+    has_overrun: Cell<bool>,
+    pub commit_pace: Pace,
+}
+
+/// The time that a unit of some work has lately taken on this machine.
+#[derive(Default)]
+pub struct Pace(Cell<Duration>);
+
+impl Pace {
+    pub fn time_for(&self, units: u32) -> Duration {
+        self.0.get() * units
+    }
+
+    pub fn measure(&self, units: u32, work: impl FnOnce()) {
+        let start = Instant::now();
+        work();
+        if let Some(latest) = start.elapsed().checked_div(units) {
+            let old = self.0.get();
+            // One stall must not hold back the work of many frames.
+            self.0.set(if old.is_zero() { latest } else { (old * 7 + latest.min(old * 4)) / 8 });
+        }
+    }
 }
 
 /// Counts the time until it is dropped. One inside another counts nothing twice.
@@ -51,6 +80,8 @@ impl Clock {
             self.spent_last_frame.set(if passed == 1 { spent } else { Duration::ZERO });
             self.spawned.set(0);
             self.has_landed.set(false);
+            self.has_overrun.set(false);
+            self.overdue_since.set(None);
         }
     }
 
@@ -62,6 +93,45 @@ impl Clock {
     /// In this frame so far.
     pub fn spent(&self) -> Duration {
         self.spent.get() + self.since.get().map_or(Duration::ZERO, |since| since.elapsed())
+    }
+
+    /// The same, with the drawing that is still to come.
+    pub fn claimed(&self) -> Duration {
+        self.spent() + self.drawing.get()
+    }
+
+    /// The last frame left out chips and effects, so this one must not.
+    pub fn must_draw(&self) -> bool {
+        self.undrawn.get().is_some_and(|(frame, _)| frame + 1 == self.frame.get())
+    }
+
+    /// The seconds by which chips and effects move on, or `None` if a full frame leaves them out.
+    /// That they stand still for one frame is not noticed. A hitch is.
+    pub fn seconds_to_draw(&self, seconds: f32, budget: Duration) -> Option<f32> {
+        let may_wait = !self.must_draw() && self.claimed() > budget.mul_f32(FULL_SHARE);
+        let owed = self.undrawn.replace(may_wait.then_some((self.frame.get(), seconds)));
+        (!may_wait).then(|| seconds + owed.map_or(0.0, |(_, seconds)| seconds))
+    }
+
+    /// The time of the frame by which landing stops, so that drawing still fits.
+    pub fn deadline(&self, budget: Duration) -> Duration {
+        budget.mul_f32(LANDING_SHARE).saturating_sub(self.drawing.get())
+    }
+
+    /// The same for what has waited too long. In every other frame that takes the time of drawing,
+    /// and on a machine too slow for its budget it gets a share of the frame all the same.
+    pub fn overdue_deadline(&self, budget: Duration) -> Duration {
+        if self.must_draw() {
+            return self.deadline(budget);
+        }
+        let since = self.overdue_since.get().unwrap_or_else(|| self.spent());
+        self.overdue_since.set(Some(since));
+        budget.mul_f32(LANDING_SHARE).max(since + since / 4)
+    }
+
+    /// Whether a step that cannot be split may pass its deadline. One may in a frame that need not draw.
+    pub fn claim_overrun(&self) -> bool {
+        !self.must_draw() && !self.has_overrun.replace(true)
     }
 
     pub fn last_frame(&self) -> Duration {

@@ -255,7 +255,7 @@ impl Hub {
                 return false;
             };
             center.length() > LOST_DISTANCE
-                || (center.y < bottom && self.space.floor_under(center + Vec3::Y, 1000.0).is_none())
+                || (center.y < bottom && self.floor_under(center + Vec3::Y, 1000.0).is_none())
         };
         let lost: Vec<_> = self.debris.borrow().awake_ids().filter(is_lost).collect();
         self.avatars_of(&lost).into_iter().for_each(|avatar| self.retire(avatar));

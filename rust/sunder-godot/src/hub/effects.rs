@@ -26,6 +26,16 @@ impl Hub {
         Cue { kind: effect.kind, position: effect.position, size: effect.size, color, material }
     }
 
+    /// Spends a quiet frame on something that the first hit would otherwise have to make.
+    pub(super) fn ready_effects(&self) {
+        if !self.avatars.borrow().is_empty()
+            && let Ok(mut stage) = self.stage.try_borrow_mut()
+            && !stage.is_ready()
+        {
+            stage.get_readier(&mut self.driver.clone().upcast());
+        }
+    }
+
     pub(super) fn show_effects(&self, seconds: f32) {
         let (flames, smoke) = (self.scene.borrow().flames(), self.scene.borrow().smoke());
         let Ok(mut stage) = self.stage.try_borrow_mut() else { return };

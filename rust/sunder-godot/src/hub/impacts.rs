@@ -69,49 +69,7 @@ impl Hub {
         let mut impacts = Vec::new();
         for avatar in &stirred {
             avatar.is_stirred.set(false);
-            let (Some(node), Some(body)) = (avatar.landed_node(), self.snapshot(avatar.id)) else { continue };
-            if avatar.role.get() != Role::Dynamic {
-                continue;
-            }
-            let (was, now, reach) =
-                (avatar.last_motion.get(), body.motion, body.length_of(body.bounds()) * 0.5);
-            let is_jolted = (now.linear - was.linear - fall).length()
-                + (now.angular - was.angular).length() * reach
-                > JOLT;
-            if !is_watched(avatar, &body, node.get_mass()) {
-                let (way, speed) = (was.linear + fall - now.linear).normalize_and_length();
-                if speed >= LEAST_IMPACT_SPEED
-                    && was.linear.dot(way) > 0.5 * speed
-                    && node.has_connections("impacted")
-                {
-                    self.tell_impacted(avatar.clone(), now.center + way * reach, speed);
-                }
-                continue;
-            }
-            if is_jolted || self.is_due_for_weighing(node.instance_id(), node.get_mass()) {
-                let touches = reported_touches(&node);
-                self.note_resting(
-                    node.instance_id(),
-                    node.get_mass(),
-                    &touches,
-                    now.linear.length() < JOLT / 4.0,
-                );
-                self.scene.borrow_mut().strain_free(avatar.id, now.angular, &[]);
-                let properties = self.scene.borrow().whole_mass(avatar.id);
-                // The contacts of a flat landing may all be reported at one corner, but momentum tells.
-                let mass_met = |point, normal: Vec3| {
-                    let stopped = (now.linear - was.linear).dot(normal) / -was.velocity_at(point).dot(normal);
-                    mass_at(&properties, point, normal).max(properties.mass * stopped.clamp(0.0, 1.0))
-                };
-                let impact = self.impact_among(&touches, was, mass_met).filter(|_| is_jolted);
-                let is_first = |(impact, _): &(Impact, _)| {
-                    impact.other.is_none_or(|other| met.insert((avatar.id.min(other), avatar.id.max(other))))
-                };
-                if let Some((impact, points)) = impact.filter(is_first) {
-                    let body = self.member_at(avatar.id, impact.position);
-                    impacts.push((Impact { body: Some(body), ..impact }, points));
-                }
-            }
+            impacts.extend(self.impact_of(avatar, fall, &mut met));
         }
         impacts.extend(self.foreign_impacts(fall));
         for avatar in stirred {
@@ -130,6 +88,53 @@ impl Hub {
         // A collapse lands in many places at once. Those that do not fit wait for the next tick.
         let share = self.options.borrow().frame_budget / 8;
         self.run_impacts((self.clock.spent() + share).min(3 * share));
+    }
+
+    /// Weighs a moving body when it is its turn, and finds what has jolted it. `met` holds the pairs
+    /// that have been found from the other side.
+    fn impact_of(
+        &self,
+        avatar: &Rc<Avatar>,
+        fall: Vec3,
+        met: &mut Set<(BodyId, BodyId)>,
+    ) -> Option<(Impact, Vec<Vec3>)> {
+        let scene = self.scene.borrow();
+        let body = scene.body(avatar.id).filter(|_| avatar.role.get() == Role::Dynamic)?;
+        let (was, now, reach) = (avatar.last_motion.get(), body.motion, body.length_of(body.bounds()) * 0.5);
+        let is_jolted =
+            (now.linear - was.linear - fall).length() + (now.angular - was.angular).length() * reach > JOLT;
+        // Most bodies end here, and the engine is not asked about them.
+        let (id, mass) = (avatar.node_id()?, || avatar.node().map_or(0.0, |node| node.get_mass()));
+        if !is_jolted && !self.is_due_for_weighing(id, mass) {
+            return None;
+        }
+        let node = avatar.landed_node()?;
+        let mass = node.get_mass();
+        if !is_watched(avatar, body, mass) {
+            let (way, speed) = (was.linear + fall - now.linear).normalize_and_length();
+            if speed >= LEAST_IMPACT_SPEED
+                && was.linear.dot(way) > 0.5 * speed
+                && node.has_connections("impacted")
+            {
+                self.tell_impacted(avatar.clone(), now.center + way * reach, speed);
+            }
+            return None;
+        }
+        drop(scene);
+        let touches = reported_touches(&node);
+        self.note_resting(id, mass, &touches, now.linear.length() < JOLT / 4.0);
+        self.scene.borrow_mut().strain_free(avatar.id, now.angular, &[]);
+        // The contacts of a flat landing may all be reported at one corner, but momentum tells.
+        let mass_met = |point, normal: Vec3| {
+            let properties = self.scene.borrow().whole_mass(avatar.id);
+            let stopped = (now.linear - was.linear).dot(normal) / -was.velocity_at(point).dot(normal);
+            mass_at(&properties, point, normal).max(properties.mass * stopped.clamp(0.0, 1.0))
+        };
+        let (impact, points) = is_jolted.then(|| self.impact_among(&touches, was, mass_met))??;
+        let is_first =
+            impact.other.is_none_or(|other| met.insert((avatar.id.min(other), avatar.id.max(other))));
+        is_first
+            .then(|| (Impact { body: Some(self.member_at(avatar.id, impact.position)), ..impact }, points))
     }
 
     fn pose_of(&self, id: Option<BodyId>) -> Option<Affine3> {
@@ -180,10 +185,11 @@ impl Hub {
         let speed_of =
             |touch: &Touch| (self.velocity_before(touch) - was.velocity_at(touch.position)).dot(touch.normal);
         let (touch, points) = hardest(touches, speed_of)?;
-        let (speed, own_mass) = (speed_of(&touch), mass_at(touch.position, touch.normal));
+        let speed = Some(speed_of(&touch)).filter(|&speed| speed >= JOLT)?;
+        let own_mass = mass_at(touch.position, touch.normal);
         let mass = touch.moving_mass().map_or(own_mass, |other| own_mass * other / (own_mass + other));
         let other = self.avatar_touched(&touch).map(|avatar| self.member_at(avatar.id, touch.position));
-        (speed >= JOLT).then_some((
+        Some((
             Impact { body: None, other, position: touch.position, normal: touch.normal, speed, mass },
             points,
         ))

@@ -4,11 +4,12 @@
 
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::time::Duration;
 
 use godot::prelude::*;
 use sunder_core::Set;
 use sunder_core::geometry::{TileGeometry, TileJob};
-use sunder_core::scene::{BodyId, Changes, Hit};
+use sunder_core::scene::{BodyId, Changes};
 use sunder_core::space::Aabb;
 use sunder_core::voxels::Key;
 use sunder_core::workers::{Task, map_on_current_pool};
@@ -32,8 +33,11 @@ const MOST_CUES: usize = 32;
 /// The tiles that one hit on one body needs at most. They are uploaded whatever the time.
 const LEAST_STEPS: usize = 8;
 
-/// So many fragments land in a frame whatever the time, so that a slow machine keeps up.
+/// So many fragments of hits land in a frame whatever the time, so that a slow machine keeps up.
 const LEAST_FRAGMENTS: usize = 4;
+
+/// A body costs a commit as much as this many of its tiles.
+const TILES_PER_BODY: u32 = 2;
 
 /// Two frames, as there are two chances to land in each.
 const PATIENCE: u8 = 4;
@@ -45,10 +49,17 @@ struct Landing {
     building: Option<Task<Built>>,
     /// By the index of their plan.
     built: Built,
+    /// How many of the plans have been given the boxes that they can have ahead of time.
+    shaped: usize,
     is_committed: bool,
-    /// How often it may yet step back in a full frame. Only what no script has asked for does.
+    /// A script waits for one of its outcomes.
+    is_asked_for: bool,
+    /// How often it may yet step back in a full frame before it is overdue. Only what no script has
+    /// asked for does.
     patience: u8,
     polls: u32,
+    /// How often its commit has waited for a frame with more time left.
+    commit_waits: u8,
     fragments: VecDeque<Plan>,
     vacated: Vec<Aabb>,
     destroyed: Vec<Rc<Avatar>>,
@@ -64,12 +75,15 @@ pub struct Landings {
     queue: VecDeque<Landing>,
     is_scheduled: bool,
     is_running: bool,
-    /// What waits until the physics space can be asked.
-    unwoken: Vec<Aabb>,
-    unpushed: Vec<(Hit, u32)>,
 }
 
 impl Landing {
+    /// The work of its commit, in changes of one tile.
+    fn commit_size(&self) -> u32 {
+        let plans = self.plans.iter().filter(|plan| !plan.is_fragment);
+        plans.map(|plan| TILES_PER_BODY + plan.tiles.len() as u32).sum()
+    }
+
     fn ids(&self) -> impl Iterator<Item = BodyId> {
         self.plans.iter().chain(&self.fragments).map(|plan| plan.avatar.id)
     }
@@ -160,7 +174,7 @@ impl Hub {
         let Some(_nested) = crate::convert::OrReport::or_report(self.nested(), &self.node()) else { return };
         for _ in 0..MOST_FLUSH_ROUNDS {
             self.catch_up();
-            self.run_impacts(std::time::Duration::MAX);
+            self.run_impacts(Duration::MAX);
             self.run_explosions(usize::MAX);
             self.apply_stress(sunder_core::scene::Scene::finish_stress);
             self.land(false);
@@ -263,13 +277,9 @@ impl Hub {
             plans.push(Plan::of(avatar, body, changes.kicks.get(&id).copied(), fragments.contains(&id)));
         }
         let is_asked_for = outcomes.iter().any(|outcome| outcome.result.is_some());
-        let is_short_of_time =
-            self.clock.spent() + self.clock.drawing.get() > self.options.borrow().frame_budget / 2;
-        let most_in_place = if is_budgeted && is_short_of_time && !is_asked_for {
-            MOST_CHUNKS_IN_PLACE / 16
-        } else {
-            MOST_CHUNKS_IN_PLACE
-        };
+        let is_short_of_time = self.clock.claimed() > self.options.borrow().frame_budget / 3;
+        let most_in_place =
+            if is_budgeted && is_short_of_time && !is_asked_for { 0 } else { MOST_CHUNKS_IN_PLACE };
         let build = move || {
             Built::from(map_on_current_pool(&tiles, |&(plan, job, key)| (plan, key, jobs[job].build(key))))
         };
@@ -287,10 +297,12 @@ impl Hub {
             plans,
             building,
             built,
-
+            shaped: 0,
             is_committed: false,
+            is_asked_for,
             polls: 0,
-            patience: if is_asked_for { 0 } else { PATIENCE },
+            commit_waits: 0,
+            patience: PATIENCE,
             fragments: VecDeque::new(),
             vacated: changes.vacated,
             destroyed: self.avatars_of(&changes.destroyed),
@@ -299,25 +311,35 @@ impl Hub {
         });
     }
 
+    /// The time of the frame at which a landing stops.
+    fn deadline_for(&self, landing: &Landing, is_first: bool) -> Duration {
+        let (clock, budget) = (&self.clock, self.options.borrow().frame_budget);
+        if landing.is_asked_for && is_first && clock.is_first_landing() {
+            // However late it is, an ordinary hit has the time to be seen in this frame.
+            clock.deadline(budget).max(clock.spent() + budget / 8)
+        } else if landing.patience == 0 {
+            clock.overdue_deadline(budget)
+        } else {
+            clock.deadline(budget)
+        }
+    }
+
     /// Returns whether the landing is done.
     fn advance(&self, landing: &mut Landing, is_budgeted: bool, is_first: bool) -> bool {
-        let options = self.options();
-        // A quarter is left for the step that passes the deadline. However late it is, an ordinary hit
-        // has the time to be seen in this frame.
-        let least = self.clock.spent()
-            + options.frame_budget / 8 * u32::from(is_first && self.clock.is_first_landing());
-        let deadline = (options.frame_budget * 3 / 4).saturating_sub(self.clock.drawing.get()).max(least);
-        let is_late = || is_budgeted && self.clock.spent() > deadline;
-        let is_frame_full = self.clock.spent() + self.clock.drawing.get() > options.frame_budget * 3 / 5;
-        if is_budgeted && is_frame_full && landing.patience > 0 {
-            landing.patience -= 1;
+        let deadline = if is_budgeted { self.deadline_for(landing, is_first) } else { Duration::MAX };
+        let is_late = || self.clock.spent() > deadline;
+        if is_late() && !landing.is_asked_for {
+            landing.patience = landing.patience.saturating_sub(1);
             return false;
         }
         if let Some(task) = &landing.building {
             // Once it is overdue, the rest of the budget goes into waiting for it.
             landing.polls += 1;
-            let time =
-                deadline.saturating_sub(self.clock.spent()) * u32::from(landing.polls > PATIENCE.into());
+            let time = if landing.polls > PATIENCE.into() {
+                deadline.saturating_sub(self.clock.spent())
+            } else {
+                Duration::ZERO
+            };
             let Some(built) = (if is_budgeted { task.wait_for(time) } else { Some(task.wait()) }) else {
                 return false;
             };
@@ -327,18 +349,18 @@ impl Hub {
         if !landing.is_committed {
             let is_parent_busy =
                 !is_budgeted && landing.plans.iter().any(|plan| self.is_parent_busy(&plan.avatar));
-            let is_large =
-                landing.built.iter().filter(|tile| !landing.plans[tile.0].is_fragment).count() > LEAST_STEPS;
-            // A large commit gets a frame of its own.
-            if is_parent_busy || !self.prepare(landing, is_late) || (is_large && is_late()) {
+            if is_parent_busy || !self.prepare(landing, deadline) {
                 return false;
             }
-            self.commit(landing);
+            let size = landing.commit_size();
+            if self.should_wait_to_commit(landing, size, deadline) {
+                return false;
+            }
+            self.clock.commit_pace.measure(size, || self.commit(landing));
         }
-        let is_asked_for = landing.outcomes.iter().any(|outcome| outcome.result.is_some());
-        let least_fragments = if is_asked_for { LEAST_FRAGMENTS } else { 1 };
-        let has_room = || !is_budgeted || self.clock.spawned.get() < options.pieces_per_frame;
-        while has_room() && !(is_late() && self.clock.spawned.get() >= least_fragments) {
+        let (clock, most_fragments) = (&self.clock, self.options().pieces_per_frame);
+        let has_room = || !is_budgeted || clock.spawned.get() < most_fragments;
+        while has_room() && (!is_late() || (landing.is_asked_for && clock.spawned.get() < LEAST_FRAGMENTS)) {
             let Some(mut plan) = landing.fragments.pop_front() else { break };
             self.clock.spawned.set(self.clock.spawned.get() + 1);
             self.embody(std::slice::from_mut(&mut plan));
@@ -351,12 +373,26 @@ impl Hub {
         landing.fragments.is_empty()
     }
 
-    /// Uploads the meshes and makes the nodes that the commit needs. Returns whether all is ready.
-    fn prepare(&self, landing: &mut Landing, is_late: impl Fn() -> bool) -> bool {
-        let mut steps = 0;
+    /// A commit cannot be split, so one that does not fit looks for a frame with more room.
+    fn should_wait_to_commit(&self, landing: &mut Landing, size: u32, deadline: Duration) -> bool {
+        let is_ordinary_hit = landing.is_asked_for && size <= 2 * TILES_PER_BODY + LEAST_STEPS as u32;
+        if is_ordinary_hit || self.clock.spent() + self.clock.commit_pace.time_for(size) <= deadline {
+            return false;
+        }
+        if landing.commit_waits < PATIENCE {
+            landing.commit_waits += 1;
+            landing.patience = 0;
+            return true;
+        }
+        !self.clock.claim_overrun()
+    }
+
+    /// Makes the meshes, nodes and shapes that the commit needs. Returns whether all is ready.
+    fn prepare(&self, landing: &mut Landing, deadline: Duration) -> bool {
+        let (mut steps, least_steps) = (0, if landing.is_asked_for { LEAST_STEPS } else { 0 });
         let mut must_wait = || {
             steps += 1;
-            steps > LEAST_STEPS && is_late()
+            steps > least_steps && self.clock.spent() > deadline
         };
         while let Some((index, key, geometry)) = landing.built.pop_front() {
             let plan = &mut landing.plans[index];
@@ -376,6 +412,14 @@ impl Hub {
                 }
             }
         }
+        while let Some(plan) = landing.plans.get_mut(landing.shaped).filter(|_| deadline < Duration::MAX) {
+            if plan.is_fragment || !plan.shape_ahead(self.space.is_jolt) {
+                landing.shaped += 1;
+            }
+            if plan.is_shaped() && must_wait() {
+                return false;
+            }
+        }
         true
     }
 
@@ -390,10 +434,10 @@ impl Hub {
         self.embody(&mut rest);
 
         let changed = landing.vacated.iter().fold(Aabb::default(), |all, &bounds| all.union(bounds));
-        let mut landings = self.landings.borrow_mut();
-        landings.unwoken.append(&mut landing.vacated);
-        landings.unpushed.extend(landing.outcomes.iter_mut().filter_map(|outcome| outcome.push.take()));
-        drop(landings);
+        let mut disturbances = self.disturbances.borrow_mut();
+        disturbances.vacated.append(&mut landing.vacated);
+        disturbances.pushes.extend(landing.outcomes.iter_mut().filter_map(|outcome| outcome.push.take()));
+        drop(disturbances);
         for avatar in landing.destroyed.drain(..) {
             self.announce(move |hub| {
                 avatar.node().inspect(|node| emit(node, "destroyed", &[]));
@@ -403,37 +447,5 @@ impl Hub {
         if !changed.is_empty() {
             self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[changed.engine().to_variant()]));
         }
-    }
-
-    pub(super) fn note_vacated(&self, place: Aabb) {
-        self.landings.borrow_mut().unwoken.push(place);
-    }
-
-    /// A sleeping body does not notice that the shape under it has gone.
-    pub(super) fn wake_vacated(&self) {
-        /// Past this many places, one query around them all is cheaper.
-        const MOST_QUERIES: usize = 6;
-        let is_idle = |landings: &Landings| landings.unwoken.is_empty() && landings.unpushed.is_empty();
-        if is_idle(&self.landings.borrow()) || self.space.state().is_none() {
-            return;
-        }
-        let mut landings = self.landings.borrow_mut();
-        let (mut places, pushes) =
-            (std::mem::take(&mut landings.unwoken), std::mem::take(&mut landings.unpushed));
-        drop(landings);
-        places.iter_mut().for_each(|place| *place = place.grown(0.05));
-        places.iter().for_each(|&place| self.wake_pieces(place));
-        if places.len() > MOST_QUERIES {
-            places = vec![places.iter().fold(Aabb::default(), |all, &place| all.union(place))];
-        }
-        for place in places.into_iter().filter(|place| !place.is_empty()) {
-            self.scene.borrow_mut().chips.wake(place);
-            let shapes = self.foreign_shapes(place, u32::MAX);
-            shapes
-                .iter()
-                .filter_map(|shape| shape.as_a::<godot::classes::RigidBody3D>())
-                .for_each(|mut body| body.set_sleeping(false));
-        }
-        pushes.iter().for_each(|(hit, mask)| self.push_foreign(hit, *mask));
     }
 }

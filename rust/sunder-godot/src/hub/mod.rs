@@ -28,6 +28,7 @@ mod space;
 mod stress;
 mod touch;
 mod visitors;
+mod waking;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
@@ -96,6 +97,7 @@ pub struct Hub {
     avatars: RefCell<Map<BodyId, Rc<Avatar>>>,
     poses: RefCell<poses::Poses>,
     landings: RefCell<landing::Landings>,
+    disturbances: RefCell<waking::Disturbances>,
     announcements: RefCell<VecDeque<Announcement>>,
     debris: RefCell<Debris>,
     leaving: RefCell<debris::Leaving>,
@@ -227,6 +229,7 @@ impl Hub {
             avatars: RefCell::default(),
             poses: RefCell::default(),
             landings: RefCell::default(),
+            disturbances: RefCell::default(),
             announcements: RefCell::default(),
             debris: RefCell::default(),
             leaving: RefCell::default(),
@@ -377,18 +380,13 @@ impl Hub {
             self.land(true);
         } else if self.clock.spent() < self.options.borrow().frame_budget / 4 {
             self.refill_pool();
+            self.ready_effects();
         }
         let before = self.clock.spent();
-        // Chips and dust that stand still for one full frame are not noticed. A hitch is.
-        let (owed, is_full) = (
-            self.clock.undrawn.take(),
-            before + self.clock.drawing.get() > self.options.borrow().frame_budget * 9 / 10,
-        );
-        if is_full && owed == 0.0 {
-            return self.clock.undrawn.set(seconds);
-        }
-        self.show_chips(seconds + owed);
-        self.show_effects(seconds + owed);
+        let budget = self.options.borrow().frame_budget;
+        let Some(seconds) = self.clock.seconds_to_draw(seconds, budget) else { return };
+        self.show_chips(seconds);
+        self.show_effects(seconds);
         self.show_stress(false);
         self.clock.drawing.set(self.clock.spent() - before);
     }

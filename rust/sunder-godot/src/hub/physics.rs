@@ -31,6 +31,8 @@ pub struct Plan {
     kick: Option<Kick>,
     motion: Motion,
     has_new_tiles: bool,
+    /// The boxes that its node has been given ahead of time.
+    shaped: usize,
 }
 
 impl Plan {
@@ -52,6 +54,7 @@ impl Plan {
             kick,
             motion: body.motion,
             has_new_tiles: false,
+            shaped: 0,
         }
     }
 
@@ -64,21 +67,47 @@ impl Plan {
         figure.borrow_mut().view.set_intact(!self.avatar.is_altered.get());
         figure.borrow_mut().set_tiles(&mut node.upcast(), std::mem::take(&mut self.tiles), &look);
     }
+
+    pub fn is_shaped(&self) -> bool {
+        self.shaped > 0
+    }
+
+    /// Gives an island some more of its boxes while it is outside the tree. Returns whether any are left.
+    pub fn shape_ahead(&mut self, is_jolt: bool) -> bool {
+        const BOXES_IN_STEP: usize = 48;
+        let is_ahead = self.role == Role::Dynamic && self.avatar.role.get() == Role::Unborn;
+        let node = self.avatar.node().filter(|node| is_ahead && !node.is_inside_tree());
+        let (Some(node), Some(figure)) = (node, self.avatar.figure()) else { return false };
+        let (mode @ (ColliderMode::Smart | ColliderMode::Exact), _) = self.avatar.collider() else {
+            return false;
+        };
+        let mut figure = figure.borrow_mut();
+        let mut passenger = figure.collider.as_passenger(self.avatar.id.0, mode, figure.frame());
+        let count = passenger.cuboids.len();
+        self.shaped = count.min(self.shaped + BOXES_IN_STEP);
+        passenger.cuboids.truncate(self.shaped);
+        figure.collider.apply_own(&mut node.upcast(), &[passenger], is_jolt);
+        self.shaped < count
+    }
 }
 
 pub fn fit_for(avatar: &Avatar, body: &Body) -> Fit {
+    fit_of(avatar.collider(), avatar.is_piece, body)
+}
+
+pub fn fit_of(collider: (ColliderMode, f32), is_piece: bool, body: &Body) -> Fit {
     /// A moving body's boxes all lie on one RID, where each costs every step.
     const MOST_MOVING_BOXES: usize = 512;
     const MOST_ON_SMALL_PIECE: usize = 96;
-    match avatar.collider() {
+    match collider {
         (ColliderMode::None, _) => Fit::None,
         (ColliderMode::Smart, tightness) if body.is_free => {
             let most_per_tile = match body.tiling {
-                Tiling::Whole if avatar.is_piece => MOST_ON_SMALL_PIECE,
+                Tiling::Whole if is_piece => MOST_ON_SMALL_PIECE,
                 Tiling::Whole => MOST_MOVING_BOXES,
                 Tiling::Cubes => (MOST_MOVING_BOXES * 4 / body.grid().chunk_count().max(4)).max(4),
             };
-            Fit::Loose { tightness: if avatar.is_piece { tightness } else { 1.0 }, most_per_tile }
+            Fit::Loose { tightness: if is_piece { tightness } else { 1.0 }, most_per_tile }
         }
         _ => Fit::Exact,
     }

@@ -146,13 +146,6 @@ impl Space {
         }
     }
 
-    /// The height of the static ground under a point.
-    pub fn floor_under(&self, point: glam::Vec3, depth: f32) -> Option<f32> {
-        let mut ray =
-            PhysicsRayQueryParameters3D::create(point.engine(), (point - glam::Vec3::Y * depth).engine())?;
-        Some(self.cast(&mut ray, Foreign::is_ground)?.get("position")?.try_to::<Vector3>().ok()?.y)
-    }
-
     pub fn gravity(&self) -> glam::Vec3 {
         use godot::classes::physics_server_3d::AreaParameter;
         let get = |parameter| PhysicsServer3D::singleton().area_get_param(self.rid, parameter);
@@ -164,9 +157,9 @@ impl Space {
 impl Hub {
     /// The colliders that a body has within some bounds.
     pub(super) fn rids_of(&self, body: &sunder_core::scene::Body, bounds: Aabb) -> Vec<Rid> {
-        let Some(node) = self.avatar(body.id).and_then(|avatar| avatar.node()) else { return Vec::new() };
+        let parts = self.avatar(body.id).and_then(|avatar| avatar.node().zip(avatar.figure()));
+        let Some((node, figure)) = parts else { return Vec::new() };
         let cells = || bounds.transformed(&body.pose.inverse()).cells().grown(1);
-        let figure = node.bind().figure.clone();
         let figure = figure.try_borrow().ok().filter(|figure| !figure.collider.proxies.is_empty());
         figure
             .map(|figure| figure.collider.proxies_in(cells()))
@@ -176,12 +169,23 @@ impl Hub {
             .collect()
     }
 
-    /// The game's own shapes within some bounds. Voxel bodies are left out beforehand, as the
-    /// engine would report each of their boxes.
-    pub(super) fn foreign_shapes(&self, bounds: Aabb, mask: u32) -> Vec<Foreign> {
+    /// Queries leave these out beforehand, as the engine would report each of their boxes.
+    fn voxel_rids_in(&self, bounds: Aabb) -> Vec<Rid> {
         let scene = self.scene.borrow();
         let bodies = scene.overlapping(bounds).into_iter().filter_map(|id| scene.body(id));
-        let mut excluded = bodies.flat_map(|body| self.rids_of(body, bounds)).collect();
-        self.space.shapes_in(bounds, mask, &mut excluded, |_| true)
+        bodies.flat_map(|body| self.rids_of(body, bounds)).collect()
+    }
+
+    /// The game's own shapes within some bounds.
+    pub(super) fn foreign_shapes(&self, bounds: Aabb, mask: u32) -> Vec<Foreign> {
+        self.space.shapes_in(bounds, mask, &mut self.voxel_rids_in(bounds), |_| true)
+    }
+
+    /// The height of the game's own static ground under a point.
+    pub(super) fn floor_under(&self, point: glam::Vec3, depth: f32) -> Option<f32> {
+        let bottom = point - glam::Vec3::Y * depth;
+        let mut ray = PhysicsRayQueryParameters3D::create(point.engine(), bottom.engine())?;
+        ray.set_exclude(&self.voxel_rids_in(Aabb { min: bottom, max: point }).into_iter().collect());
+        Some(self.space.cast(&mut ray, Foreign::is_ground)?.get("position")?.try_to::<Vector3>().ok()?.y)
     }
 }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use godot::classes::Engine;
 use godot::prelude::*;
 use sunder_core::geometry::Mesh;
 use sunder_core::scene::stress::load_mesh;
@@ -18,6 +17,8 @@ use crate::figure::upload;
 
 /// A moving body's footing is looked at, and the loads are summed, once in this many ticks.
 const WEIGHING_TICKS: u64 = 8;
+/// For a frame with room for a failure.
+const MOST_TICKS_WAITED: u32 = 3;
 /// A lighter thing, in kg, loads nothing.
 const LEAST_LOAD: f32 = 20.0;
 /// A weight is passed down through this many things that lie on each other.
@@ -30,6 +31,8 @@ type Loads = BTreeMap<BodyId, Vec<(Vec3, Vec3)>>;
 
 #[derive(Default)]
 pub struct Stress {
+    ticks: u64,
+    ticks_waited: u32,
     /// Each thing's mass, and the touches that hold it up.
     resting: BTreeMap<InstanceId, (f32, Vec<Touch>)>,
     has_changed: bool,
@@ -41,13 +44,15 @@ pub struct Stress {
     painted: Vec<BodyId>,
 }
 
-fn is_turn_of(id: InstanceId) -> bool {
-    (Engine::singleton().get_physics_frames() + (id.to_i64() as u64 & 0xffff)).is_multiple_of(WEIGHING_TICKS)
+impl Stress {
+    fn is_turn_of(&self, id: InstanceId) -> bool {
+        (self.ticks + (id.to_i64() as u64 & 0xffff)).is_multiple_of(WEIGHING_TICKS)
+    }
 }
 
 impl Hub {
-    pub(super) fn is_due_for_weighing(&self, id: InstanceId, mass: f32) -> bool {
-        mass >= LEAST_LOAD && self.options.borrow().stress.enabled && is_turn_of(id)
+    pub(super) fn is_due_for_weighing(&self, id: InstanceId, mass: impl FnOnce() -> f32) -> bool {
+        self.stress.borrow().is_turn_of(id) && self.options.borrow().stress.enabled && mass() >= LEAST_LOAD
     }
 
     pub(super) fn note_resting(&self, id: InstanceId, mass: f32, touches: &[Touch], is_still: bool) {
@@ -117,24 +122,23 @@ impl Hub {
         // Physics reports only the corners of what lies flat, which would look like a span.
         let middle = forces.iter().map(|(point, _)| point).sum::<Vec3>() / forces.len() as f32;
         let depth = middle.y - body.world_bounds().min.y + CLEARANCE;
-        let mut scene = self.scene.borrow_mut();
-        let is_bedded = self.space.floor_under(middle, depth).is_some()
-            || scene
-                .raycast(middle - Vec3::Y * CLEARANCE / 2.0, middle - Vec3::Y * depth, |other| {
-                    other != body.id
-                })
-                .is_some();
-        if !is_bedded && body.generation < body.traits.frag.break_depth {
+        let (top, bottom) = (middle - Vec3::Y * CLEARANCE / 2.0, middle - Vec3::Y * depth);
+        let is_bedded = || {
+            self.scene.borrow().raycast(top, bottom, |other| other != body.id).is_some()
+                || self.floor_under(middle, depth).is_some()
+        };
+        if body.generation < body.traits.frag.break_depth && !is_bedded() {
             forces.extend(feet.iter().map(|foot| (foot.position, -total / feet.len() as f32)));
-            scene.strain_free(body.id, Vec3::ZERO, &forces);
+            self.scene.borrow_mut().strain_free(body.id, Vec3::ZERO, &forces);
         }
     }
 
     fn tell_loads(&self) {
         let mut stress = self.stress.borrow_mut();
-        if is_turn_of(self.key) {
+        stress.ticks += 1;
+        if stress.is_turn_of(self.key) {
             // Nothing tells when a sleeping thing is freed, so they are checked in batches.
-            let turn = Engine::singleton().get_physics_frames() as usize / WEIGHING_TICKS as usize;
+            let turn = (stress.ticks / WEIGHING_TICKS) as usize;
             let batches = stress.resting.len().div_ceil(64).max(1);
             let is_gone = |id: &&InstanceId| {
                 !Gd::<Node>::try_from_instance_id(**id).is_ok_and(|node| node.is_inside_tree())
@@ -163,6 +167,15 @@ impl Hub {
 
     pub(super) fn step_stress(&self) {
         self.tell_loads();
+        // A failure cannot be split, so it looks for a frame that has room.
+        let (clock, mut stress) = (&self.clock, self.stress.borrow_mut());
+        let is_full = clock.must_draw() || clock.spent() > self.options.borrow().frame_budget * 2 / 5;
+        if is_full && (stress.ticks_waited < MOST_TICKS_WAITED || !clock.claim_overrun()) {
+            stress.ticks_waited += 1;
+            return;
+        }
+        stress.ticks_waited = 0;
+        drop(stress);
         self.apply_stress(Scene::step_stress);
     }
 

@@ -104,7 +104,7 @@ impl Hub {
             };
             let (was, change) = (std::mem::replace(last, now), |was: Motion| now.linear - was.linear - fall);
             let is_jolted = change(was).length() > JOLT;
-            if is_jolted || self.is_due_for_weighing(id, body.get_mass()) {
+            if is_jolted || self.is_due_for_weighing(id, || body.get_mass()) {
                 to_feel.push((body, is_jolted.then(|| (Motion { center, ..was }, -change(was) * seconds))));
             }
             true

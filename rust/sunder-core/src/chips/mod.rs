@@ -1,17 +1,22 @@
 //! Crumbs the size of a voxel that bounce off voxels and the ground, with no body and no node.
 
+mod obstacle;
+
 use std::collections::VecDeque;
 
 use fastrand::Rng;
-use glam::{Affine3, IVec3, Quat, Vec3};
+use glam::{Vec2, Vec3};
+use wide::f32x4;
 
 use crate::scene::{Body, BodyId};
 use crate::space::{Aabb, random_direction};
-use crate::voxels::{Grid, Key};
+use crate::voxels::Grid;
+use obstacle::{Obstacle, lanes, vector};
 
 const LIFETIME: f32 = 4.0;
 /// Chips shrink to nothing over their last seconds.
 const FADE: f32 = 0.6;
+const LONGEST_HEAD_START: f32 = 0.4 * LIFETIME;
 /// More than this in one burst cannot be told apart.
 const MOST_IN_BURST: usize = 1500;
 /// The nearest bodies that a burst bounces off. Each costs every chip a test.
@@ -41,10 +46,12 @@ impl Burst {
 
 #[derive(Clone, Copy)]
 struct Chip {
-    position: Vec3,
-    velocity: Vec3,
-    turn: Quat,
-    spin: Vec3,
+    position: f32x4,
+    velocity: f32x4,
+    axis: Vec3,
+    /// The cosine and sine of its turn about that.
+    turn: Vec2,
+    spin: f32,
     color: [u8; 4],
     size: f32,
     /// Spreads out the ends of a burst's chips.
@@ -76,58 +83,40 @@ impl Default for Chips {
     }
 }
 
-struct Obstacle<'a> {
-    body: &'a Body,
-    bounds: Aabb,
-    to_cells: Affine3,
-}
-
-impl Obstacle<'_> {
-    /// The surface's normal, if a step ends in a voxel.
-    #[inline]
-    fn blocks(&self, from: Vec3, to: Vec3) -> Option<Vec3> {
-        if !self.bounds.overlaps(&Aabb { min: from.min(to), max: from.max(to) }) {
-            return None;
-        }
-        let [start, end] = [from, to].map(|point| self.to_cells.transform_point3(point));
-        let [first, last] = [start, end].map(|point| point.floor().as_ivec3());
-        let (voxels, bounds) = (self.body.tangible(), self.body.bounds());
-        if first.max(last).cmplt(bounds.min).any() || first.min(last).cmpge(bounds.max).any() || first == last
-        {
-            return None;
-        }
-        // Only a step of several cells can pass through a wall, and only where there is a chunk.
-        let is_short = (last - first).abs().max_element() == 1;
-        let is_in_the_open =
-            || first >> 4 == last >> 4 && Key::of_cell(last).is_none_or(|key| voxels.chunk(key).is_none());
-        if if is_short { voxels.get(last) == 0 } else { is_in_the_open() } {
-            return None;
-        }
-        let normal = voxels.raycast(bounds, start, end)?.normal;
-        (normal != IVec3::ZERO).then(|| self.body.pose.transform_vector3(normal.as_vec3()).normalize())
-    }
-}
-
 impl Chip {
-    fn step(&mut self, seconds: f32, gravity: Vec3, floor: f32, obstacles: &[Obstacle]) {
-        self.velocity += gravity * seconds;
+    /// `fall` is the velocity that gravity adds in this step.
+    #[inline(always)]
+    fn step(&mut self, seconds: f32, fall: f32x4, floor: f32, obstacles: &[Obstacle]) {
+        self.velocity += fall;
         let next = self.position + self.velocity * seconds;
         // Testing the underside lets a chip lie on a surface rather than in it.
-        let down = Vec3::NEG_Y * self.size * 0.5;
-        let floor_normal = (next.y + down.y < floor && self.velocity.y < 0.0).then_some(Vec3::Y);
-        match floor_normal.or_else(|| {
-            obstacles.iter().find_map(|obstacle| obstacle.blocks(self.position + down, next + down))
-        }) {
+        let down = lanes(Vec3::NEG_Y * 0.5) * self.size;
+        let (from, to) = (self.position + down, next + down);
+        let floor_normal = (vector(to).y < floor && vector(self.velocity).y < 0.0).then_some(Vec3::Y);
+        match floor_normal.or_else(|| obstacles.iter().find_map(|obstacle| obstacle.blocks(from, to))) {
             None => self.position = next,
             Some(normal) => {
-                let across = normal * self.velocity.dot(normal);
-                self.velocity = (self.velocity - across) * GRIP - across * BOUNCE;
+                let across = normal * vector(self.velocity).dot(normal);
+                let velocity = (vector(self.velocity) - across) * GRIP - across * BOUNCE;
+                self.velocity = lanes(velocity);
                 self.spin *= GRIP;
-                self.is_resting = normal.y > 0.5 && self.velocity.length_squared() < REST_SPEED * REST_SPEED;
+                self.is_resting = normal.y > 0.5 && velocity.length_squared() < REST_SPEED * REST_SPEED;
             }
         }
-        self.turn =
-            (self.turn + Quat::from_vec4((self.spin * (0.5 * seconds)).extend(0.0)) * self.turn).normalize();
+        self.turn = (self.turn + self.turn.perp() * (self.spin * seconds)).normalize();
+    }
+
+    /// The three rows of a unit cube's transform.
+    #[inline(always)]
+    fn rows(&self, size: f32) -> [[f32; 4]; 3] {
+        let (axis, place) = (self.axis, vector(self.position));
+        let (keep, across, along) =
+            (self.turn.x * size, axis * (self.turn.y * size), axis * (size - self.turn.x * size));
+        [
+            (along * axis.x + Vec3::new(keep, -across.z, across.y)).extend(place.x).to_array(),
+            (along * axis.y + Vec3::new(across.z, keep, -across.x)).extend(place.y).to_array(),
+            (along * axis.z + Vec3::new(-across.y, across.x, keep)).extend(place.z).to_array(),
+        ]
     }
 }
 
@@ -159,14 +148,16 @@ impl Chips {
                 + random_direction(random) * 0.6
                 + burst.drift;
             Chip {
-                position,
-                velocity: body.motion.velocity_at(position)
-                    + heading * burst.speed * (0.2 + 0.6 * random.f32()),
-                turn: Quat::IDENTITY,
-                spin: random_direction(random) * 12.0,
+                position: lanes(position),
+                velocity: lanes(
+                    body.motion.velocity_at(position) + heading * burst.speed * (0.2 + 0.6 * random.f32()),
+                ),
+                axis: random_direction(random),
+                turn: Vec2::X,
+                spin: 12.0,
                 color: body.traits.palette[usize::from(voxels.get(cell))],
                 size: size * (0.45 + 0.5 * random.f32()),
-                head_start: random.f32() * LIFETIME * 0.4,
+                head_start: random.f32() * LONGEST_HEAD_START,
                 is_resting: false,
             }
         });
@@ -203,10 +194,16 @@ impl Chips {
         }
     }
 
-    /// Asks the height of the ground under the oldest bursts that do not know it.
-    pub fn find_floors(&mut self, mut floor_under: impl FnMut(Vec3) -> Option<f32>) {
-        for swarm in self.swarms.iter_mut().filter(|swarm| swarm.floor.is_none()).take(FLOORS_AT_ONCE) {
-            swarm.floor = Some(floor_under(swarm.center).unwrap_or(f32::NEG_INFINITY));
+    /// Where the oldest bursts are that do not know the height of the ground.
+    pub fn places_without_floor(&self) -> Vec<Vec3> {
+        let waiting = self.swarms.iter().filter(|swarm| swarm.floor.is_none());
+        waiting.take(FLOORS_AT_ONCE).map(|swarm| swarm.center).collect()
+    }
+
+    /// The height of the ground under each of those, if there is any.
+    pub fn set_floors(&mut self, floors: Vec<Option<f32>>) {
+        for (floor, swarm) in floors.into_iter().zip(self.swarms.iter_mut().filter(|it| it.floor.is_none())) {
+            swarm.floor = Some(floor.unwrap_or(f32::NEG_INFINITY));
         }
     }
 
@@ -214,7 +211,8 @@ impl Chips {
     pub fn wake(&mut self, place: Aabb) {
         for swarm in self.swarms.iter_mut().filter(|swarm| swarm.bounds.overlaps(&place)) {
             for chip in swarm.chips.iter_mut().filter(|chip| chip.is_resting) {
-                chip.is_resting = !place.overlaps(&Aabb::around(chip.position, Vec3::splat(chip.size)));
+                chip.is_resting =
+                    !place.overlaps(&Aabb::around(vector(chip.position), Vec3::splat(chip.size)));
             }
         }
     }
@@ -225,24 +223,28 @@ impl Chips {
         gravity: Vec3,
         body: impl Fn(BodyId) -> Option<&'a Body>,
     ) {
+        let (fall, mut obstacles) = (lanes(gravity * seconds), Vec::new());
         for swarm in &mut self.swarms {
             swarm.age += seconds;
+            if swarm.age + LONGEST_HEAD_START >= LIFETIME {
+                swarm.chips.retain(|chip| swarm.age + chip.head_start < LIFETIME);
+            }
+            if swarm.chips.iter().all(|chip| chip.is_resting) {
+                continue;
+            }
             let bodies = swarm.obstacles.iter().filter_map(|&id| body(id)).filter(|body| !body.is_free);
-            let obstacle = |body: &'a Body| Obstacle {
-                body,
-                bounds: body.world_bounds(),
-                to_cells: body.pose.inverse(),
-            };
-            let obstacles: Vec<_> = bodies.map(obstacle).collect();
-            swarm.chips.retain(|chip| swarm.age + chip.head_start < LIFETIME);
-            let mut bounds = Aabb::default();
+            obstacles.clear();
+            obstacles.extend(bodies.map(Obstacle::new));
+            let floor = swarm.floor.unwrap_or(f32::NEG_INFINITY);
+            let (mut min, mut max) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
             for chip in &mut swarm.chips {
                 if !chip.is_resting {
-                    chip.step(seconds, gravity, swarm.floor.unwrap_or(f32::NEG_INFINITY), &obstacles);
+                    chip.step(seconds, fall, floor, &obstacles);
                 }
-                bounds = bounds.union(Aabb::around(chip.position, Vec3::splat(chip.size)));
+                (min, max) =
+                    (min.fast_min(chip.position - chip.size), max.fast_max(chip.position + chip.size));
             }
-            swarm.bounds = bounds;
+            swarm.bounds = Aabb { min: vector(min), max: vector(max) };
         }
         self.count = self.swarms.iter().map(|swarm| swarm.chips.len()).sum();
         self.drop_oldest();
@@ -251,17 +253,14 @@ impl Chips {
     /// Writes for each chip the three rows of a unit cube's transform, and its sRGB color.
     /// Returns the bounds of them all.
     pub fn write_instances(&self, instances: &mut [[f32; 16]]) -> Aabb {
-        let chips = self.swarms.iter().flat_map(|swarm| swarm.chips.iter().map(|chip| (swarm.age, chip)));
-        for (instance, (age, chip)) in instances.iter_mut().zip(chips) {
-            let size = chip.size * ((LIFETIME - age - chip.head_start) / FADE).min(1.0);
-            let rows = glam::Mat3::from_quat(chip.turn.conjugate()) * size;
-            let row = |axis: usize| rows.col(axis).extend(chip.position[axis]).to_array();
-            *instance = bytemuck::cast([
-                row(0),
-                row(1),
-                row(2),
-                chip.color.map(|channel| f32::from(channel) / 255.0),
-            ]);
+        let mut instances = instances.iter_mut();
+        for swarm in &self.swarms {
+            for (chip, instance) in swarm.chips.iter().zip(&mut instances) {
+                let share = ((LIFETIME - swarm.age - chip.head_start) * FADE.recip()).min(1.0);
+                let [x, y, z] = chip.rows(chip.size * share);
+                let color = f32x4::from_array(chip.color.map(f32::from)) / 255.0;
+                *instance = bytemuck::cast([x, y, z, color.to_array()]);
+            }
         }
         self.swarms.iter().fold(Aabb::default(), |all, swarm| all.union(swarm.bounds))
     }

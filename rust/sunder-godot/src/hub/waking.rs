@@ -1,0 +1,51 @@
+//! Disturbs what lay where voxels have gone. A sleeping body does not notice that by itself.
+
+use godot::classes::RigidBody3D;
+use sunder_core::scene::Hit;
+use sunder_core::space::Aabb;
+
+use super::Hub;
+
+/// Past this many places, one query around them all is cheaper.
+const MOST_QUERIES: usize = 6;
+
+/// What waits until the physics space can be asked.
+#[derive(Default)]
+pub struct Disturbances {
+    pub vacated: Vec<Aabb>,
+    /// For the game's own rigid bodies on some layers.
+    pub pushes: Vec<(Hit, u32)>,
+}
+
+impl Disturbances {
+    fn is_empty(&self) -> bool {
+        self.vacated.is_empty() && self.pushes.is_empty()
+    }
+}
+
+impl Hub {
+    pub(super) fn note_vacated(&self, place: Aabb) {
+        self.disturbances.borrow_mut().vacated.push(place);
+    }
+
+    pub(super) fn wake_vacated(&self) {
+        if self.disturbances.borrow().is_empty() || self.space.state().is_none() {
+            return;
+        }
+        let Disturbances { vacated: mut places, pushes } = self.disturbances.take();
+        places.iter_mut().for_each(|place| *place = place.grown(0.05));
+        places.iter().for_each(|&place| self.wake_pieces(place));
+        if places.len() > MOST_QUERIES {
+            places = vec![places.iter().fold(Aabb::default(), |all, &place| all.union(place))];
+        }
+        for place in places.into_iter().filter(|place| !place.is_empty()) {
+            self.scene.borrow_mut().chips.wake(place);
+            let shapes = self.foreign_shapes(place, u32::MAX);
+            shapes
+                .iter()
+                .filter_map(|shape| shape.as_a::<RigidBody3D>())
+                .for_each(|mut body| body.set_sleeping(false));
+        }
+        pushes.iter().for_each(|(hit, mask)| self.push_foreign(hit, *mask));
+    }
+}
