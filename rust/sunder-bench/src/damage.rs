@@ -6,6 +6,7 @@ use std::time::Instant;
 use glam::{Affine3, IVec3, Vec3};
 use sunder_core::material::{Material, Materials};
 use sunder_core::model::Model;
+use sunder_core::scene::Earthwork;
 use sunder_core::scene::{Body, BodyId, BodySpec, Hit, Scene, Settings, Support, Traits};
 use sunder_core::voxels::{CellBox, Grid};
 use sunder_core::workers::Workers;
@@ -45,7 +46,10 @@ fn craters() {
         let case = format!("terrain from heights, {side} x 64 x {side}");
         Row::new("damage", &case).figure("sunder", best_ms(|| (), |()| build()), "ms").print();
         let (grid, center) = (build().grid, Vec3::new(6.4, 4.8, 6.4));
-        best_ms(|| scene_of(grid.clone(), "soil", Support::Deep).0, |scene| scene.crater(center, 2.0, 1.0))
+        best_ms(
+            || scene_of(grid.clone(), "soil", Support::Deep).0,
+            |scene| scene.move_earth(Earthwork::Crater { position: center, radius: 2.0, depth: 1.0 }),
+        )
     });
     Row::new("damage", "crater of 2 m")
         .figure("128 x 64 x 128", small, "ms")

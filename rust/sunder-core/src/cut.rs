@@ -1,6 +1,7 @@
 //! Which cells a shape covers.
 
 use glam::{Affine3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 use wide::f32x8;
 
 use crate::space::{Aabb, cell_size};
@@ -11,7 +12,7 @@ use crate::voxels::{CellBox, Grid, Key, Mask, bits};
 const BENEFIT_OF_DOUBT: f32 = 1.0 / 4096.0;
 
 /// A box with rounded edges, which is also a sphere and a capsule.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     pub half_size: Vec3,
     pub radius: f32,

@@ -1,6 +1,7 @@
 //! The rules of voxel destruction, free of any engine.
 #![forbid(unsafe_code)]
 
+pub mod checks;
 pub mod chips;
 pub mod cut;
 pub mod debris;
@@ -10,9 +11,11 @@ pub mod mass;
 pub mod material;
 pub mod model;
 pub mod navigation;
+pub mod placement;
 pub mod preset;
 pub mod scene;
 pub mod sets;
+pub mod share;
 pub mod solver;
 pub mod space;
 pub mod vox;

@@ -1,11 +1,13 @@
 //! What voxels are made of.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
+use crate::checks::{Checked, ensure};
 use crate::fracture::Pattern;
 use crate::voxels::{Chunk, Colors, Grid, Mask};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Behavior {
     #[default]
     Solid,
@@ -19,7 +21,7 @@ pub enum Behavior {
     Decor,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Material {
     /// kg/m³.
     pub density: f32,
@@ -107,9 +109,10 @@ impl Material {
 }
 
 /// A material for each palette index.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Materials {
     kinds: Vec<Material>,
+    #[serde(with = "serde_bytes")]
     kind_of: [u8; 256],
 }
 
@@ -139,6 +142,12 @@ impl Materials {
     #[inline]
     pub fn of(&self, index: u8) -> &Material {
         &self.kinds[usize::from(self.kind_of[usize::from(index)])]
+    }
+
+    pub fn check(&self) -> Checked {
+        ensure!(self.kinds.len() <= 256, "there are too many kinds");
+        ensure!(self.kind_of.iter().all(|&kind| usize::from(kind) < self.kinds.len()), "a kind is missing");
+        self.kinds.iter().try_for_each(Material::check)
     }
 
     pub fn any(&self, test: impl Fn(&Material) -> bool) -> bool {

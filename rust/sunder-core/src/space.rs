@@ -1,6 +1,7 @@
 //! Bounds and motion in world space.
 
 use glam::{Affine3, Mat3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::voxels::CellBox;
 
@@ -70,7 +71,7 @@ impl Aabb {
 }
 
 /// How a rigid thing moves.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Motion {
     /// The point whose velocity `linear` is.
     pub center: Vec3,

@@ -5,6 +5,8 @@ use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
 use sunder_core::space;
 
+pub use sunder_core::checks::{not_negative, within};
+
 pub trait ToCore {
     type Core;
     fn core(self) -> Self::Core;
@@ -134,28 +136,8 @@ pub fn choice<T: Copy>(choices: &[T], property: &str, value: i32) -> Result<T, S
     })
 }
 
-/// `value`, if it lies in `range`.
-pub fn within(range: std::ops::RangeInclusive<f32>, property: &str, value: f32) -> Result<f32, String> {
-    let limits = match (*range.start(), *range.end()) {
-        _ if range.contains(&value) => return Ok(value),
-        (f32::MIN, _) => "finite".into(),
-        (least, f32::MAX) => format!("finite and at least {least}"),
-        (least, f32::INFINITY) => format!("at least {least}"),
-        (least, most) => format!("from {least} to {most}"),
-    };
-    Err(format!("`{property}` is {value}, but must be {limits}"))
-}
-
-pub fn not_negative(property: &str, value: f32) -> Result<f32, String> {
-    within(0.0..=f32::MAX, property, value)
-}
-
 pub fn finite(property: &str, point: Vector3) -> Result<Vec3, String> {
-    if point.is_finite() {
-        Ok(point.core())
-    } else {
-        Err(format!("`{property}` is {point}, but must be finite"))
-    }
+    sunder_core::checks::finite(property, point.core())
 }
 
 pub fn palette_index(index: i64, least: u8) -> Result<u8, String> {

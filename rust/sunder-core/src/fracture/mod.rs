@@ -5,6 +5,7 @@ mod voronoi;
 
 use fastrand::Rng;
 use glam::{Affine3, Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use crate::cut::{Cut, Shape};
 use crate::space::random_direction;
@@ -14,7 +15,7 @@ use crate::workers::Workers;
 /// The most fragments that one break makes of one body.
 pub const MAX_FRAGMENTS: u32 = 4096;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Pattern {
     /// That of the commonest material.
     #[default]
@@ -31,7 +32,7 @@ pub enum Pattern {
 }
 
 /// Lengths are in meters. `points` and `impact_point` are in the body's own space.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct FragSettings {
     pub pattern: Pattern,
     pub points: Vec<Vec3>,

@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{Cuboid, Look, Mesh, boxes_in_window, exact_boxes, simplified};
 use crate::model::Palette;
 use crate::voxels::{CellBox, Grid, Key};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tiling {
     /// One tile, for a small body.
     Whole,

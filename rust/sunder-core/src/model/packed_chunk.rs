@@ -23,7 +23,7 @@ impl PackedChunk {
         if let (true, &Colors::One(index)) = (chunk.is_full(), chunk.colors()) {
             return Self { indices: vec![index], places: Vec::new() };
         }
-        let cells = dense_cells(chunk);
+        let cells = chunk.dense();
         let mut occurs = [false; 256];
         cells.iter().for_each(|&index| occurs[usize::from(index)] = true);
         let indices: Vec<u8> = (0..=255).filter(|&index| occurs[usize::from(index)]).collect();
@@ -57,12 +57,6 @@ impl PackedChunk {
         };
         Chunk::from_dense(&cells).ok_or(ModelError::Damaged("a chunk is empty"))
     }
-}
-
-fn dense_cells(chunk: &Chunk) -> DenseCells {
-    let mut cells = [0; 4096];
-    chunk.mask().spots().for_each(|spot| cells[spot.index()] = chunk.colors().get(spot));
-    cells
 }
 
 fn pack<const PER_BYTE: usize>(cells: &DenseCells, place_of: &[u8; 256]) -> Vec<u8> {

@@ -1,12 +1,13 @@
 //! Which voxels never fall.
 
 use glam::{Affine3, IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::contact::for_each_touching;
 use super::{Body, Settings};
 use crate::voxels::{CellBox, Chunk, Grid, Key, Mask, Side};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Support {
     #[default]
     Auto,

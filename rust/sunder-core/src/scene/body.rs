@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::{Affine3, IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::health::Harm;
 use super::links::Links;
@@ -10,11 +11,12 @@ use crate::geometry::{Fit, TileJob, Tiling};
 use crate::mass::{MassProperties, Moments};
 use crate::material::{Behavior, Material, Materials};
 use crate::model::Palette;
-use crate::space::{Aabb, Motion, cell_size};
+use crate::placement::{Placement, Scale};
+use crate::space::{Aabb, Motion};
 use crate::voxels::{CellBox, Grid};
 
 /// Never used twice in a scene, so a late result cannot reach another body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct BodyId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,8 +27,9 @@ pub enum State {
 }
 
 /// What a body passes on to its pieces.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Traits {
+    #[serde(with = "crate::share::as_bytes")]
     pub palette: Arc<Palette>,
     pub materials: Materials,
     pub frag: Arc<FragSettings>,
@@ -94,11 +97,14 @@ pub struct Body {
     pub id: BodyId,
     /// The authored body that this one came from.
     pub lineage: BodyId,
+    /// The voxels that that one entered with.
+    pub model: Arc<Grid>,
     pub group: u64,
     pub traits: Arc<Traits>,
     pub support: Support,
     pub pivot: Vec3,
     pub pose: Affine3,
+    pub scale: Scale,
     pub motion: Motion,
     pub tiling: Tiling,
     /// Moves as a rigid body, alone or in a whole.
@@ -115,9 +121,9 @@ pub struct Body {
     pub(super) harm: Harm,
     grid: Grid,
     layers: Option<Box<Layers>>,
-    bounds: CellBox,
+    pub(super) bounds: CellBox,
     moments: Moments,
-    full_count: u64,
+    pub(super) full_count: u64,
     /// The cells in which a voxel is an anchor. Cuts leave it alone, so a refilled cell holds again.
     anchor_zone: Grid,
     anchor_count: u64,
@@ -137,9 +143,16 @@ const TIGHT_BOUNDS_CHUNKS: usize = 64;
 
 impl Body {
     pub(super) fn new(id: BodyId, spec: BodySpec) -> Self {
+        let model = Arc::new(spec.grid.clone());
+        Self::of_model(id, spec, model)
+    }
+
+    pub(super) fn of_model(id: BodyId, spec: BodySpec, model: Arc<Grid>) -> Self {
         let mut body = Self {
             id,
             lineage: id,
+            model,
+            scale: Scale::of(&spec.pose),
             group: spec.group,
             traits: spec.traits,
             support: spec.support,
@@ -178,14 +191,20 @@ impl Body {
             lineage: self.lineage,
             motion: self.motion,
             generation: self.generation,
-            ..Self::new(id, spec)
+            scale: self.scale,
+            ..Self::of_model(id, spec, self.model.clone())
         };
-        piece.pivot =
-            if piece.moments.weight() > 0.0 { piece.moments.center() } else { piece.bounds.center() };
-        if piece.grid.chunk_count() <= 8 * SINGLE_TILE_CHUNKS {
-            piece.tiling = Tiling::Whole;
-        }
+        (piece.pivot, piece.tiling) = (piece.center(), piece.piece_tiling());
         piece
+    }
+
+    /// Of its mass, in cell space.
+    pub(super) fn center(&self) -> Vec3 {
+        if self.moments.weight() > 0.0 { self.moments.center() } else { self.bounds.center() }
+    }
+
+    pub(super) fn piece_tiling(&self) -> Tiling {
+        if self.grid.chunk_count() <= 8 * SINGLE_TILE_CHUNKS { Tiling::Whole } else { Tiling::Cubes }
     }
 
     pub(super) fn apply_materials(&mut self) {
@@ -326,7 +345,15 @@ impl Body {
     }
 
     pub fn cell_size(&self) -> Vec3 {
-        cell_size(&self.pose)
+        self.scale.cell_size
+    }
+
+    pub fn placement(&self) -> Placement {
+        Placement::of(&self.pose, self.pivot)
+    }
+
+    pub fn pose_at(&self, placement: &Placement) -> Affine3 {
+        placement.to_pose(&self.scale, self.pivot)
     }
 
     /// The longest side of some cells, in meters.
@@ -355,7 +382,8 @@ impl Body {
     }
 
     pub fn mass_properties(&self) -> MassProperties {
-        self.moments.properties(&self.pose)
+        let mass = (self.moments.weight() * self.scale.volume()) as f32;
+        MassProperties { mass, ..self.moments.properties(&self.pose) }
     }
 
     pub fn is_piece(&self) -> bool {

@@ -59,8 +59,7 @@ impl Scene {
         }
     }
 
-    /// Breaks all that can break of a body into fragments, and leaves it without those voxels.
-    pub fn fracture(&mut self, id: BodyId, settings: &FragSettings) -> Result<Report, Refusal> {
+    pub(super) fn break_up(&mut self, id: BodyId, settings: &FragSettings) -> Result<Report, Refusal> {
         let cells = self.breakable_voxels(id)?;
         self.confirm(&[id]);
         let (was, mut report) = (self.bodies[&id].clone(), Report::default());
@@ -95,9 +94,7 @@ impl Scene {
         self.scatter(was.id, &debris.dust, Some(launch.burst()), report);
     }
 
-    /// Parts a body along the plane where `normal · point` is `distance`. Each side stands or falls
-    /// by its own support.
-    pub fn slice(&mut self, id: BodyId, normal: Vec3, distance: f32) -> Result<Sliced, Refusal> {
+    pub(super) fn cut_in_two(&mut self, id: BodyId, normal: Vec3, distance: f32) -> Result<Sliced, Refusal> {
         self.breakable_voxels(id)?;
         let was = self.bodies[&id].clone();
         let mut sides = [was.grid().clone(), was.beyond(normal, distance)];

@@ -106,8 +106,13 @@ impl Scene {
         self.edit(id, &voxel, index > 0, ground)
     }
 
-    /// Paints `voxels` into a body, or takes out those in their cells.
-    pub fn edit(&mut self, id: BodyId, voxels: &Grid, is_adding: bool, ground: &mut impl Ground) -> Report {
+    pub(super) fn replace_voxels(
+        &mut self,
+        id: BodyId,
+        voxels: &Grid,
+        is_adding: bool,
+        ground: &mut impl Ground,
+    ) -> Report {
         let mut report = Report::default();
         let Some(old) = self.body(id).map(|body| body.grid().among(voxels)) else { return report };
         self.confirm(&[id]);
@@ -138,7 +143,8 @@ impl Scene {
     }
 
     /// Those of some new voxels that are anchors.
-    fn anchors_among_new(&self, body: &super::Body, voxels: &Grid, ground: &mut impl Ground) -> Grid {
+    fn anchors_among_new(&mut self, id: BodyId, voxels: &Grid, ground: &mut impl Ground) -> Grid {
+        let body = &self.bodies[&id];
         let is_fixed = body.support == Support::Fixed;
         let mut anchors = body
             .traits
@@ -147,13 +153,14 @@ impl Scene {
         if let Some(layer) = body.anchor_layer {
             anchors.paint_all(&voxels.within(layer));
         } else if body.support == Support::Auto && body.group == 0 {
-            anchors.paint_all(&ground(&body.piece(body.id, voxels.clone()), &self.settings));
+            anchors
+                .paint_all(&self.journal.ground(|| ground(&body.piece(id, voxels.clone()), &self.settings)));
         }
         anchors
     }
 
     pub(super) fn put(&mut self, id: BodyId, voxels: &Grid, ground: &mut impl Ground) {
-        let anchors = self.anchors_among_new(self.at(id), voxels, ground);
+        let anchors = self.anchors_among_new(id, voxels, ground);
         self.ledger.entered += voxels.count();
         self.ledger.in_bodies += voxels.count();
         let body = self.at_mut(id);
@@ -175,9 +182,9 @@ impl Scene {
             self.provisional.insert(id);
             return;
         }
-        let (body, bounds) = (self.at(id), voxels.bounds());
+        let bounds = voxels.bounds();
+        let (others, body) = (self.neighbors_of(id, bounds, |_| true), self.at(id));
         let tangible = body.tangible().among(voxels);
-        let others = self.neighbors_of(body, bounds);
         let pairs: Vec<_> = others
             .into_iter()
             .flat_map(|other| body.contacts(&tangible, bounds, self.at(other), &self.settings))
@@ -192,12 +199,14 @@ impl Scene {
         });
     }
 
-    /// The bodies that some cells of one may touch.
-    pub(super) fn neighbors_of(&self, body: &super::Body, cells: CellBox) -> Vec<BodyId> {
-        let mut near = self
-            .broad_phase
-            .overlapping(body.bounds_of(cells).grown(self.settings.connection_leniency + 1e-3));
-        near.retain(|&other| body.may_touch(self.at(other)));
-        near
+    /// Those of the wanted bodies that some cells of one may touch.
+    pub(super) fn neighbors_of(
+        &mut self,
+        id: BodyId,
+        cells: CellBox,
+        is_wanted: impl Fn(BodyId) -> bool,
+    ) -> Vec<BodyId> {
+        let reach = self.at(id).bounds_of(cells).grown(self.settings.connection_leniency + 1e-3);
+        self.near(reach, |scene, other| is_wanted(other.id) && scene.at(id).may_touch(other))
     }
 }

@@ -1,6 +1,7 @@
 //! How much damage a hit deals to each voxel, and which voxels that breaks.
 
 use glam::{Affine3, IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::shield::Shield;
 use super::wear::Wound;
@@ -20,7 +21,7 @@ const BULLET_CHIPS: f32 = 4.0;
 /// A chunk takes tens of microseconds, about what waking a thread does.
 const CHUNKS_WORTH_SHARING: usize = 8;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum DamageKind {
     #[default]
     Generic,
@@ -89,12 +90,12 @@ impl Scene {
         self.settings.damage_multipliers[kind as usize]
     }
 
-    pub(super) fn force_of<'a>(&self, hit: &'a Hit) -> Force<'a> {
+    pub(super) fn force_of<'a>(&mut self, hit: &'a Hit) -> Force<'a> {
         // Infinite damage of a kind that is turned off is not a number, and so none.
         let peak = (hit.damage * self.multiplier(hit.kind)).max(0.0);
         let shield = (hit.shielding && peak.is_finite() && hit.shape.reach() > 0.0).then(|| {
-            let near = self.overlapping(hit.shape.bounds(&hit.transform)).into_iter().map(|id| self.at(id));
-            Shield::new(hit, peak, &near.filter(|body| !body.is_spent()).collect::<Vec<_>>())
+            let near = self.near(hit.shape.bounds(&hit.transform), |_, body| !body.is_spent());
+            Shield::new(hit, peak, &near.into_iter().map(|id| self.at(id)).collect::<Vec<_>>())
         });
         Force { hit, peak, shield }
     }

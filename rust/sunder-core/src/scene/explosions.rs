@@ -33,8 +33,7 @@ impl Scene {
         }
     }
 
-    /// The oldest blast that a destroyed body has set off. Running it may queue more.
-    pub fn next_explosion(&mut self) -> Option<Hit> {
+    pub(super) fn take_explosion(&mut self) -> Option<Hit> {
         let (_, position, radius) = self.explosions.pop_front()?;
         Some(self.blast_hit(position, radius, DAMAGE_PER_METER * radius))
     }

@@ -7,11 +7,13 @@ use std::collections::BTreeMap;
 
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::contact::for_each_touching;
 use super::damage::Dose;
 use super::flames::{Flames, Smoke};
 use super::{Body, BodyId, DamageKind, Report, Scene, Settings};
+use crate::checks::{Checked, ensure};
 use crate::chips::Burst;
 use crate::geometry::DARKEST;
 use crate::space::Aabb;
@@ -23,6 +25,7 @@ const TICKS_PER_VISIT: u64 = 30;
 const VISIT_SECONDS: f32 = TICKS_PER_VISIT as f32 / TICKS_PER_SECOND;
 /// The most that one call catches up on, so that an absurd time cannot hang it.
 const LONGEST_STEP: f32 = 600.0;
+pub(super) const MOST_TICKS: u32 = (LONGEST_STEP * TICKS_PER_SECOND) as u32 + 1;
 /// A voxel burns away in this many steps. Each rebuilds its tile.
 const BURN_STEPS: f32 = 12.0;
 /// Meters that fire may advance in a visit. With its even odds it makes about 0.15 m/s.
@@ -65,6 +68,32 @@ impl Default for Fire {
     }
 }
 
+/// All but the flames, which are found again, and the smoke.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct StoredFire {
+    hearths: Vec<Hearth>,
+    tick: u64,
+    clock: f64,
+    seed: u64,
+}
+
+impl StoredFire {
+    pub fn of(fire: &Fire) -> Self {
+        let hearths = fire.hearths.keys().copied().collect();
+        Self { hearths, tick: fire.tick, clock: fire.clock, seed: fire.random.get_seed() }
+    }
+
+    pub fn give_to(&self, scene: &mut Scene) -> Checked {
+        ensure!(self.tick < 1 << 60 && (0.0..1.0).contains(&self.clock), "the fire's clock is wrong");
+        let flames =
+            |&(_, id, key): &Hearth| scene.body(id).map(|body| body.flames_in(key)).unwrap_or_default();
+        let hearths = self.hearths.iter().map(|hearth| (*hearth, flames(hearth))).collect();
+        let (tick, clock, random) = (self.tick, self.clock, Rng::with_seed(self.seed));
+        scene.fire = Fire { hearths, smoke: Smoke::default(), tick, clock, random };
+        Ok(())
+    }
+}
+
 /// The same number for the same place, and an unrelated one for any other.
 fn scrambled(salt: u64, place: IVec3) -> u64 {
     Rng::with_seed(salt << 45 ^ place.as_u64vec3().dot([1, 1 << 15, 1 << 30].into())).u64(..)
@@ -103,8 +132,7 @@ impl Body {
 }
 
 impl Scene {
-    /// Lights the burnable voxel nearest to a point in world space. Tells whether the body burns there.
-    pub fn ignite(&mut self, id: BodyId, position: Vec3) -> bool {
+    pub(super) fn light(&mut self, id: BodyId, position: Vec3) -> bool {
         let is_possible = self.settings.fire_enabled && position.is_finite();
         let Some(body) = self.body(id).filter(|_| is_possible) else { return false };
         let near = Aabb::around(position, Vec3::splat(MATCH_REACH + body.cell_size().max_element()));
@@ -151,14 +179,19 @@ impl Scene {
             return None;
         }
         self.fire.clock += f64::from(seconds.clamp(0.0, LONGEST_STEP) * TICKS_PER_SECOND);
+        let ticks = self.fire.clock as u32;
+        self.fire.clock -= f64::from(ticks);
+        (ticks > 0).then(|| self.burn_for(ticks)).filter(|report| *report != Report::default())
+    }
+
+    pub(super) fn tick_fires(&mut self, ticks: u32) -> Report {
         let mut report = Report::default();
-        while self.fire.clock >= 1.0 {
-            self.fire.clock -= 1.0;
+        for _ in 0..ticks {
             self.fire.tick += 1;
             self.tick_fire(&mut report);
         }
         self.fire.smoke.clear_before(self.fire.tick);
-        (report != Report::default()).then_some(report)
+        report
     }
 
     fn tick_fire(&mut self, report: &mut Report) {
@@ -205,11 +238,10 @@ impl Scene {
         }
         let settings = Settings { connection_leniency: LEAP, ..self.settings.clone() };
         let reach = self.at(id).bounds_of(burning.bounds()).grown(LEAP);
-        for other in self.overlapping(reach) {
+        for other in self.near(reach, |_, other| other.id != id && other.can_burn()) {
+            self.pin(id);
             let (body, neighbor) = (self.at(id), self.at(other));
-            if other == id || !neighbor.can_burn() {
-                continue;
-            }
+            let reach = body.bounds_of(burning.bounds()).grown(LEAP);
             let (fuel, mut cells) = (neighbor.fuel_in(reach), Vec::new());
             let own = (burning, &body.pose);
             for_each_touching((&fuel, &neighbor.pose), own, fuel.bounds(), &settings, |cell, _| {

@@ -3,6 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Affine3, Mat3, Quat, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{Body, BodyId, Hit, MAX_RADIUS, Report, Scene, Support};
 use crate::chips::Burst;
@@ -26,6 +27,40 @@ pub enum GroundError {
     BadSize { name: &'static str, value: f32 },
     #[error("it would move up to {0} cells, over the limit of {MAX_GROUND_CELLS}")]
     TooManyCells(u64),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Earthwork {
+    /// A bowl, with a rim made of some of what it held.
+    Crater {
+        position: Vec3,
+        radius: f32,
+        depth: f32,
+    },
+    /// A bowl, with what it held in a heap beside it.
+    Hole {
+        position: Vec3,
+        radius: f32,
+        depth: f32,
+    },
+    /// Fills what is lower than `position`, and makes a mound of `height` on that.
+    Mound {
+        position: Vec3,
+        radius: f32,
+        height: f32,
+    },
+    /// Its floor lies `depth` under the line between two points. Ground as far above the line goes too.
+    Trench {
+        from: Vec3,
+        to: Vec3,
+        width: f32,
+        depth: f32,
+    },
+    Tunnel {
+        from: Vec3,
+        to: Vec3,
+        radius: f32,
+    },
 }
 
 /// Half an ellipsoid under a point, and the half sphere above it, so that no slope is left overhanging.
@@ -67,6 +102,16 @@ fn check(points: &[Vec3], sizes: &[(&'static str, f32)]) -> Result<(), GroundErr
 }
 
 impl Scene {
+    pub(super) fn work_ground(&mut self, work: Earthwork) -> Result<Report, GroundError> {
+        match work {
+            Earthwork::Crater { position, radius, depth } => self.crater(position, radius, depth),
+            Earthwork::Hole { position, radius, depth } => self.dig(position, radius, depth),
+            Earthwork::Mound { position, radius, height } => self.fill(position, radius, height),
+            Earthwork::Trench { from, to, width, depth } => self.dig_trench(from, to, width, depth),
+            Earthwork::Tunnel { from, to, radius } => self.dig_tunnel(from, to, radius),
+        }
+    }
+
     /// What a blast does to the ground, instead of damage. It has no radius when the blast is too far.
     pub(super) fn crater_of(&self, hit: &Hit, body: &Body) -> Option<Bowl> {
         (hit.craters && body.support == Support::Deep && self.settings.crater_scale > 0.0).then(|| {
@@ -83,8 +128,7 @@ impl Scene {
 
     /// The ground in some bounds, unless `volume`, in m³, is too many cells of it.
     fn ground_in(&mut self, bounds: Aabb, volume: impl Fn(&Body) -> f32) -> Result<Vec<BodyId>, GroundError> {
-        let mut ids = self.overlapping(bounds);
-        ids.retain(|&id| self.at(id).support == Support::Deep && self.at(id).traits.breakable);
+        let ids = self.near(bounds, |_, body| body.support == Support::Deep && body.traits.breakable);
         let cells = |body: &Body| (volume(body) / body.cell_size().element_product()) as u64;
         if let Some(cells) = ids.iter().map(|&id| cells(self.at(id))).find(|&cells| cells > MAX_GROUND_CELLS)
         {
@@ -116,8 +160,7 @@ impl Scene {
         self.ground_in(bounds, |_| bowl.volume())
     }
 
-    /// A bowl, with a rim made of some of what it held.
-    pub fn crater(&mut self, position: Vec3, radius: f32, depth: f32) -> Result<Report, GroundError> {
+    fn crater(&mut self, position: Vec3, radius: f32, depth: f32) -> Result<Report, GroundError> {
         let (bowl, mut report) = (Bowl { center: position, radius, depth }, Report::default());
         for id in self.ground_around(bowl)? {
             let dust = self.excavate(id, bowl.select(self.at(id)), Some(position), &mut report);
@@ -126,8 +169,7 @@ impl Scene {
         Ok(report)
     }
 
-    /// A bowl, with what it held in a heap beside it.
-    pub fn dig(&mut self, position: Vec3, radius: f32, depth: f32) -> Result<Report, GroundError> {
+    fn dig(&mut self, position: Vec3, radius: f32, depth: f32) -> Result<Report, GroundError> {
         let (bowl, mut report) = (Bowl { center: position, radius, depth }, Report::default());
         for id in self.ground_around(bowl)? {
             let spoil = self.excavate(id, bowl.select(self.at(id)), None, &mut report);
@@ -136,8 +178,7 @@ impl Scene {
         Ok(report)
     }
 
-    /// Fills what is lower than `position`, and makes a mound of `height` on that.
-    pub fn fill(&mut self, position: Vec3, radius: f32, height: f32) -> Result<Report, GroundError> {
+    fn fill(&mut self, position: Vec3, radius: f32, height: f32) -> Result<Report, GroundError> {
         check(&[position], &[("radius", radius), ("height", height)])?;
         let bounds = Aabb::around(position, Vec3::new(radius, radius.max(height), radius));
         let volume =
@@ -149,14 +190,7 @@ impl Scene {
         Ok(report)
     }
 
-    /// Its floor lies `depth` under the line between two points. Ground as far above the line goes too.
-    pub fn dig_trench(
-        &mut self,
-        from: Vec3,
-        to: Vec3,
-        width: f32,
-        depth: f32,
-    ) -> Result<Report, GroundError> {
+    fn dig_trench(&mut self, from: Vec3, to: Vec3, width: f32, depth: f32) -> Result<Report, GroundError> {
         let length = from.distance(to);
         check(&[from, to], &[("width", width), ("depth", depth), ("length", length)])?;
         let along = (to - from).normalize_or(Vec3::Z);
@@ -167,7 +201,7 @@ impl Scene {
         self.dig_shape(Shape::cuboid(size), transform, size.element_product())
     }
 
-    pub fn dig_tunnel(&mut self, from: Vec3, to: Vec3, radius: f32) -> Result<Report, GroundError> {
+    fn dig_tunnel(&mut self, from: Vec3, to: Vec3, radius: f32) -> Result<Report, GroundError> {
         let length = from.distance(to);
         check(&[from, to], &[("radius", radius), ("length", length)])?;
         let turn = Quat::from_rotation_arc(Vec3::Y, (to - from).normalize_or(Vec3::Y));

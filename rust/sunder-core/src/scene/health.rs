@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::Vec3;
+use serde::{Deserialize, Serialize};
 
 use super::launch::Launch;
 use super::{Body, BodyId, Report, Scene};
@@ -14,7 +15,7 @@ use crate::voxels::{Chunk, Grid, Side};
 /// So that ten hits of a tenth each are enough, however they round.
 const LAST_OF_HEALTH: f32 = 1e-5;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum BreakMode {
     /// Loses voxels where it is hit.
     #[default]

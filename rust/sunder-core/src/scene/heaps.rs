@@ -34,7 +34,7 @@ impl Scene {
     /// For a column's share of that radius, `span` gives the heights between which to look for the
     /// ground, and `top` the new height from that of the ground.
     fn grains(
-        &self,
+        &mut self,
         id: BodyId,
         (center, radius): (Vec3, f32),
         span: impl Fn(f32) -> [f32; 2],
@@ -43,8 +43,8 @@ impl Scene {
         let body = self.at(id);
         let reach = radius / body.cell_size();
         let place = CellBox::covering(center - reach, center + reach);
-        let mut others: Vec<_> = self.overlapping(body.bounds_of(place));
-        others.retain(|&other| other != id && !self.at(other).is_piece());
+        let others = self.near(body.bounds_of(place), |_, other| other.id != id && !other.is_piece());
+        let body = self.at(id);
         let others: Vec<_> = others
             .iter()
             .map(|&other| self.at(other))

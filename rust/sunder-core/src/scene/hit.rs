@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Affine3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::damage::Dose;
 use super::ground::Bowl;
@@ -16,10 +17,11 @@ use crate::voxels::Grid;
 /// The greatest radius of a hit, and half its greatest side, in meters.
 pub const MAX_RADIUS: f32 = 1000.0;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hit {
     pub shape: Shape,
     /// Without scale.
+    #[serde(skip)]
     pub transform: Affine3,
     /// N·s, given to each free body that the hit reaches.
     pub impulse: f32,
@@ -87,13 +89,6 @@ impl Scene {
         let mut ids = self.overlapping(hit.shape.bounds(&hit.transform));
         ids.retain(|&id| hit.cut_in(self.at(id)).reaches(self.at(id).grid()));
         ids
-    }
-
-    /// When this returns, voxels, states and ids are final.
-    pub fn hit(&mut self, hit: &Hit, targets: &[BodyId]) -> Report {
-        let mut report = Report::default();
-        self.strike(hit, targets, &mut report);
-        report
     }
 
     pub(super) fn strike(&mut self, hit: &Hit, targets: &[BodyId], report: &mut Report) {

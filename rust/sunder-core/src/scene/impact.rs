@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::launch::Launch;
 use super::{Body, BodyId, BreakMode, DamageKind, Effect, EffectKind, Hit, Report, Scene};
@@ -45,7 +46,7 @@ const ENERGY_PER_CHIP: f32 = 250.0;
 /// A collapse has hundreds of impacts, which share the limit on chips.
 const MOST_CHIPS: f32 = 40.0;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Impact {
     /// The one that moved. `None` for a rigid body of the game's own.
     pub body: Option<BodyId>,
@@ -83,8 +84,7 @@ fn gentle(settings: &FragSettings) -> FragSettings {
 }
 
 impl Scene {
-    /// Call it once for each collision, not once for each side.
-    pub fn impact(&mut self, impact: Impact) -> Report {
+    pub(super) fn collide(&mut self, impact: Impact) -> Report {
         let mut report = Report::default();
         let energy = 0.5 * impact.mass * impact.speed * impact.speed;
         if !(energy.is_finite() && energy > 0.0 && impact.speed > 0.0 && impact.position.is_finite()) {

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{BodyId, Scene};
 use crate::voxels::{Grid, Key, Spot};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum LinkKind {
     /// Two bodies touch.
     Contact,
@@ -28,7 +29,7 @@ impl LinkKind {
 }
 
 /// The pairs between one chunk and another. The other chunk has them too, the other way round.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Link {
     pub other: BodyId,
     pub other_key: Key,
@@ -37,7 +38,7 @@ pub struct Link {
 }
 
 /// A clone shares them, so that a body which a worker holds is quick to change in other ways.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Links(Arc<BTreeMap<Key, Vec<Link>>>);
 
 /// A voxel of a body.
@@ -86,6 +87,11 @@ impl Links {
         others.sort_unstable();
         others.dedup();
         others
+    }
+
+    /// Drops the links to all other bodies, on this side alone.
+    pub fn keep_to(&mut self, is_kept: impl Fn(BodyId) -> bool) {
+        Arc::make_mut(&mut self.0).values_mut().for_each(|links| links.retain(|link| is_kept(link.other)));
     }
 
     fn add(&mut self, pair: Pair) {

@@ -2,7 +2,8 @@
 //!
 //! A hit goes through `hit` (targets and cuts), `damage` or `health` (what breaks), `carve`,
 //! `search` (what lost its support), `collapse` and `pieces`.
-//! What an engine must then show is collected in `Changes`.
+//! What an engine must then show is collected in `Changes`. Each change starts in `orders`, and is
+//! noted by the `journal` as a `command`.
 
 mod anchors;
 mod body;
@@ -12,8 +13,10 @@ mod cables;
 mod carve;
 mod changes;
 mod collapse;
+mod command;
 mod contact;
 mod damage;
+mod digest;
 mod effects;
 mod explosions;
 mod fire;
@@ -25,15 +28,18 @@ mod health;
 mod heaps;
 mod hit;
 mod impact;
+mod journal;
 mod launch;
 mod links;
+mod membership;
+mod orders;
 mod pieces;
 mod query;
-mod readmit;
 mod rigs;
 mod search;
 mod settle;
 mod shield;
+mod stored;
 pub mod stress;
 mod validate;
 mod wear;
@@ -42,31 +48,36 @@ use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
 use glam::Affine3;
+use serde::{Deserialize, Serialize};
 
 pub use anchors::{Support, cells_touching_box, cells_touching_probe};
 pub use body::{Body, BodyId, BodySpec, State, Traits};
 pub use breaking::{Refusal, Sliced};
 pub use changes::{Birth, Changes, Kick, Report};
+pub use command::{AimedHit, Event};
 pub use damage::DamageKind;
 pub use effects::{Effect, EffectKind, MOST_EFFECTS_OF_KIND};
 pub use flames::{MOST_PLUMES, Plume};
-pub use ground::{GroundError, MAX_GROUND_CELLS};
+pub use ground::{Earthwork, GroundError, MAX_GROUND_CELLS};
 pub use health::BreakMode;
 pub use hit::{Hit, MAX_RADIUS};
 pub use impact::{Impact, LEAST_IMPACT_SPEED};
+pub use journal::Step;
 pub use query::{Preview, SceneHit};
 pub use rigs::{Attachment, Hinge, Rule};
 pub use settle::Ground;
+pub use stored::{Models, StoredScene};
 pub use wear::Wear;
 
 use crate::Map;
 use crate::chips::Chips;
+use crate::placement::Scale;
 use crate::space::Motion;
 use crate::workers::Workers;
 use broad_phase::BroadPhase;
 use search::Doubt;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
     pub collapse_enabled: bool,
     pub diagonal_connections: bool,
@@ -137,7 +148,7 @@ pub struct Scene {
     unsettled: BTreeSet<BodyId>,
     /// Bodies whose anchors and contacts are found again when more of the scene is known.
     provisional: BTreeSet<BodyId>,
-    /// Standing bodies that have left the place where their contacts were found.
+    /// Bodies that have left the place where their contacts were found.
     displaced: BTreeSet<BodyId>,
     /// Places where support may have been lost.
     doubts: Vec<Doubt>,
@@ -150,6 +161,10 @@ pub struct Scene {
     /// The blasts that destroyed bodies have set off, with their centers and radii.
     explosions: VecDeque<(BodyId, glam::Vec3, f32)>,
     fire: fire::Fire,
+    /// Standing bodies as they entered.
+    intact: Map<BodyId, Arc<Body>>,
+    journal: journal::Journal,
+    digests: digest::Digests,
 }
 
 impl Scene {
@@ -175,13 +190,35 @@ impl Scene {
             unasked_rules: BTreeSet::new(),
             explosions: VecDeque::new(),
             fire: fire::Fire::default(),
+            intact: Map::default(),
+            journal: Default::default(),
+            digests: Default::default(),
         }
     }
 
-    /// Starts the series of seeds that hits without their own get.
-    pub fn reseed(&mut self, seed: u64) {
-        self.random.seed(seed);
-        self.fire.random.seed(seed);
+    /// A copy of all that rules read. It shares the voxels, and has no chips and no stress.
+    pub fn fork(&self) -> Self {
+        let mut fork = Self {
+            settings: self.settings.clone(),
+            bodies: self.bodies.clone(),
+            broad_phase: self.broad_phase.clone(),
+            last_id: self.last_id,
+            random: self.random.clone(),
+            ledger: self.ledger,
+            unsettled: self.unsettled.clone(),
+            provisional: self.provisional.clone(),
+            displaced: self.displaced.clone(),
+            doubts: self.doubts.clone(),
+            slack_cables: self.slack_cables.clone(),
+            rules: self.rules.clone(),
+            shaken_groups: self.shaken_groups.clone(),
+            explosions: self.explosions.clone(),
+            fire: self.fire.clone(),
+            intact: self.intact.clone(),
+            ..Self::new(self.workers.clone())
+        };
+        self.bodies.keys().for_each(|&id| fork.digests.note_change(id));
+        fork
     }
 
     pub fn ledger(&self) -> Ledger {
@@ -207,81 +244,44 @@ impl Scene {
     }
 
     fn at_mut(&mut self, id: BodyId) -> &mut Body {
+        self.digests.note_change(id);
+        self.unhashed_mut(id)
+    }
+
+    /// For what no hash covers.
+    fn unhashed_mut(&mut self, id: BodyId) -> &mut Body {
         Arc::make_mut(self.bodies.get_mut(&id).expect("the scene keeps no id of a removed body"))
     }
 
-    /// A number that no body or group of this scene has had.
-    pub fn next_id(&mut self) -> u64 {
-        self.last_id += 1;
-        self.last_id
-    }
-
-    fn insert(&mut self, body: Body) -> BodyId {
-        let id = body.id;
-        self.broad_phase.put(id, body.world_bounds());
-        self.bodies.insert(id, Arc::new(body));
-        id
-    }
-
-    /// The body has no anchors or contacts until the next `settle`.
-    pub fn add(&mut self, spec: BodySpec) -> BodyId {
-        let id = BodyId(self.next_id());
-        self.add_as(id, spec)
-    }
-
-    /// Adds a body under the id of one that has been removed, so that what names it stays true.
-    pub fn add_as(&mut self, id: BodyId, spec: BodySpec) -> BodyId {
-        if self.stress.changed.contains(&id) {
-            // The solver must see the old one go, or it would take the new one for damage.
-            self.note_stress_changes();
-        }
-        self.ledger.entered += spec.grid.count();
-        self.ledger.in_bodies += spec.grid.count();
-        self.insert(Body::new(id, spec));
-        self.unsettled.insert(id);
-        self.provisional.insert(id);
-        id
-    }
-
-    /// What the body held falls at the next `settle`.
-    pub fn remove(&mut self, id: BodyId) -> Option<Arc<Body>> {
-        let (count, bounds) = self.body(id).map(|body| (body.grid().count(), body.world_bounds()))?;
-        self.detach(id);
-        self.ledger.in_bodies -= count;
-        self.ledger.retired += count;
-        self.broad_phase.remove(id);
-        for set in [&mut self.unsettled, &mut self.provisional, &mut self.displaced, &mut self.unasked_rules]
-        {
-            set.remove(&id);
-        }
-        self.rules.remove(&id);
-        self.stress.changed.insert(id);
-        self.changes.tiles.remove(&id);
-        self.changes.vacated.extend((count > 0).then_some(bounds));
-        self.bodies.remove(&id)
+    /// A body as it is now, which later changes leave alone.
+    pub fn snapshot(&self, id: BodyId) -> Option<Arc<Body>> {
+        self.bodies.get(&id).cloned()
     }
 
     /// Tells where a body is. A standing body that moves away from its neighbors loses them at the
     /// next `settle`; the members of a group stay attached however they move.
     pub fn set_pose(&mut self, id: BodyId, pose: Affine3) {
-        if self.body(id).is_none_or(|body| body.pose == pose) {
-            return;
+        let Some(body) = self.body(id).filter(|body| body.pose != pose) else { return };
+        let is_displaced = (!body.is_free && body.group == 0) || self.provisional.contains(&id);
+        let (scale, is_stirred) = (Scale::of(&pose), body.is_free && self.journal.is_on());
+        if !body.scale.is_like(&scale) {
+            self.rescale(id, scale);
         }
-        let is_provisional = self.provisional.contains(&id);
-        let body = self.at_mut(id);
+        self.displaced.extend(is_displaced.then_some(id));
+        self.journal.stirred.extend(is_stirred.then_some(id));
+        self.move_to(id, pose);
+    }
+
+    fn move_to(&mut self, id: BodyId, pose: Affine3) {
+        let body = self.unhashed_mut(id);
         body.pose = pose;
-        let (bounds, is_displaced) = (body.world_bounds(), !body.is_free && body.group == 0);
+        let bounds = body.world_bounds();
         self.broad_phase.put(id, bounds);
-        if is_provisional {
-            self.unsettled.insert(id);
-        } else if is_displaced {
-            self.displaced.insert(id);
-        }
     }
 
     pub fn set_motion(&mut self, id: BodyId, motion: Motion) {
         if self.body(id).is_some_and(|body| body.motion != motion) {
-            self.at_mut(id).motion = motion;
+            self.unhashed_mut(id).motion = motion;
         }
     }
 

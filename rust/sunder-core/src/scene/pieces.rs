@@ -66,8 +66,7 @@ impl Scene {
         self.chips.throw(body, voxels, &burst, obstacles);
     }
 
-    /// Leaves chips in the place of a piece that is about to be removed.
-    pub fn shed_chips(&mut self, id: BodyId) {
+    pub(super) fn drop_chips_of(&mut self, id: BodyId) {
         if let Some(voxels) = self.body(id).map(|body| body.grid().clone()) {
             let burst = Burst::falling(
                 self.at(id).world_bounds().center(),

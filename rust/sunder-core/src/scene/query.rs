@@ -57,18 +57,7 @@ impl Scene {
     }
 
     pub fn preview(&self, hit: &Hit, targets: &[BodyId]) -> Preview {
-        let mut after = Scene {
-            settings: self.settings.clone(),
-            bodies: self.bodies.clone(),
-            broad_phase: self.broad_phase.clone(),
-            fire: self.fire.clone(),
-            explosions: self.explosions.clone(),
-            last_id: self.last_id,
-            random: self.random.clone(),
-            ledger: self.ledger,
-            rules: self.rules.clone(),
-            ..Scene::new(self.workers.clone())
-        };
+        let mut after = self.fork();
         Preview { report: after.hit(hit, targets), after }
     }
 }

@@ -3,13 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::graph::Node;
 use super::search::Doubt;
 use super::{BodyId, Report, Scene};
 use crate::Set;
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Rule {
     /// `None` for a required part that is no longer in the world.
     pub required: Vec<Option<BodyId>>,
@@ -32,14 +33,8 @@ pub struct Hinge {
 }
 
 impl Scene {
-    /// Takes effect at the next `settle`.
-    pub fn set_rule(&mut self, id: BodyId, rule: Option<Rule>) {
-        let Some(group) =
-            self.body(id).map(|body| body.group).filter(|_| self.rules.get(&id) != rule.as_ref())
-        else {
-            return;
-        };
-        self.shaken_groups.insert(group);
+    pub(super) fn change_rule(&mut self, id: BodyId, rule: Option<Rule>) {
+        self.shaken_groups.insert(self.at(id).group);
         let is_anchor = |rule: Option<&Rule>| rule.is_some_and(|rule| rule.is_anchor);
         if self.provisional.contains(&id) || is_anchor(self.rules.get(&id)) != is_anchor(rule.as_ref()) {
             self.unsettled.insert(id);
@@ -99,8 +94,7 @@ impl Scene {
         self.chains(id).into_iter().filter_map(attachment).collect()
     }
 
-    /// Drops the body's share of the chain that holds a cell.
-    pub fn release_at(&mut self, id: BodyId, cell: IVec3, report: &mut Report) {
+    pub(super) fn drop_chain_at(&mut self, id: BodyId, cell: IVec3, report: &mut Report) {
         let Some(node) = self.node_at((id, cell)).filter(|_| !self.at(id).is_free) else { return };
         self.confirm(&[id]);
         if let Some((nodes, _)) = self.chains(id).into_iter().find(|(nodes, _)| nodes.contains(&node)) {
@@ -109,8 +103,7 @@ impl Scene {
         }
     }
 
-    /// Frees each standing member of a group on its own, and tells where they were attached.
-    pub fn ragdoll(&mut self, group: u64) -> (Report, Vec<Hinge>) {
+    pub(super) fn free_members(&mut self, group: u64) -> (Report, Vec<Hinge>) {
         let mut members = self.body_ids();
         members.retain(|&id| {
             self.at(id).group == group && !self.at(id).is_free && !self.at(id).grid().is_empty()

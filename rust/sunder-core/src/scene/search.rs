@@ -7,6 +7,8 @@
 
 use std::collections::VecDeque;
 
+use serde::{Deserialize, Serialize};
+
 use super::graph::{Edge, Node};
 use super::links::End;
 use super::{BodyId, Scene};
@@ -15,7 +17,7 @@ use crate::voxels::{Grid, Key, Mask};
 use crate::{Map, Set};
 
 /// A place where support may have been lost.
-#[derive(Clone)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Doubt {
     pub body: BodyId,
     /// Cells of that body that were next to what it lost.

@@ -47,20 +47,20 @@ impl Scene {
         &self.provisional
     }
 
-    /// Brings support up to date with the bodies that have entered, moved or gone. Anchors are
-    /// looked for again until a call with `is_final`, or until a hit.
-    pub fn settle(&mut self, is_final: bool, ground: &mut impl Ground) -> Report {
+    pub(super) fn find_support(&mut self, is_final: bool, ground: &mut impl Ground) -> Report {
         let mut report = Report::default();
         self.follow_displaced();
         self.follow_rules(ground);
         let entering = if is_final {
             self.provisional.clone()
         } else {
-            self.provisional_around(self.unsettled.iter().copied())
+            self.provisional_around(self.unsettled.iter().copied().collect())
         };
         self.unsettled.clear();
         if !entering.is_empty() {
             self.enter(&entering, ground, &mut report);
+            let standing = entering.iter().map(|id| &self.bodies[id]).filter(|body| !body.is_free);
+            self.intact.extend(standing.map(|body| (body.id, body.clone())));
         }
         if is_final {
             self.provisional.clear();
@@ -82,16 +82,16 @@ impl Scene {
     }
 
     /// The provisional ones among some bodies, and all provisional ones that lie against those.
-    fn provisional_around(&self, ids: impl Iterator<Item = BodyId>) -> BTreeSet<BodyId> {
-        let (mut found, mut waiting) = (BTreeSet::new(), ids.collect::<Vec<_>>());
+    fn provisional_around(&mut self, mut waiting: Vec<BodyId>) -> BTreeSet<BodyId> {
+        let mut found = BTreeSet::new();
         while let Some(id) = waiting.pop() {
             if self.provisional.contains(&id) && found.insert(id) {
-                let body = self.at(id);
-                waiting.extend(
-                    self.broad_phase
-                        .overlapping(body.world_bounds().grown(self.settings.connection_leniency + MOVED)),
-                );
-                waiting.extend(body.links.others());
+                let reach = self.at(id).world_bounds().grown(self.settings.connection_leniency + MOVED);
+                let is_new = |scene: &Self, body: &Body| {
+                    scene.provisional.contains(&body.id) && !found.contains(&body.id)
+                };
+                waiting.extend(self.told(|scene| scene.overlapping(reach), is_new));
+                waiting.extend(self.at(id).links.others());
             }
         }
         found
@@ -99,7 +99,7 @@ impl Scene {
 
     /// Makes final what is known about bodies that are about to change.
     pub(super) fn confirm(&mut self, ids: &[BodyId]) {
-        for id in self.provisional_around(ids.iter().copied()) {
+        for id in self.provisional_around(ids.to_vec()) {
             if !self.unsettled.contains(&id) {
                 self.provisional.remove(&id);
             }
@@ -141,15 +141,16 @@ impl Scene {
     }
 
     fn reset_anchors(&mut self, id: BodyId, ground: &mut impl Ground) {
+        self.pin(id);
         self.leave_whole(id);
         self.changes.touch(id);
         self.stress.changed.insert(id);
         let is_ruled = self.rules.get(&id).is_some_and(|rule| rule.is_anchor);
-        let body = self.at(id);
+        let body = &self.bodies[&id];
         let mut zone = match body.support {
             Support::None => Grid::default(),
             _ if is_ruled => body.tangible().clone(),
-            Support::Auto if body.group == 0 => ground(body, &self.settings),
+            Support::Auto if body.group == 0 => self.journal.ground(|| ground(body, &self.settings)),
             Support::Auto | Support::Neighbors => Grid::default(),
             Support::Bottom => body.lowest_layer(),
             Support::Deep => body.deep_voxels(),
@@ -174,20 +175,18 @@ impl Scene {
     /// Links each of some bodies to the neighbors that it has no link to yet.
     fn find_contacts(&mut self, ids: &BTreeSet<BodyId>) {
         let mut couples = Vec::new();
-        for body in ids.iter().map(|&id| self.at(id)) {
-            let others = self
-                .neighbors_of(body, body.bounds())
-                .into_iter()
-                .filter(|other| body.id < *other || !ids.contains(other));
-            let linked = body.links.others();
+        for &id in ids {
+            self.pin(id);
+            let linked = self.at(id).links.others();
+            let is_new =
+                |other| (id < other || !ids.contains(&other)) && linked.binary_search(&other).is_err();
             couples.extend(
-                others
-                    .filter(|other| linked.binary_search(other).is_err())
-                    .map(|other| (body, self.at(other))),
+                self.neighbors_of(id, self.at(id).bounds(), is_new).into_iter().map(|other| [id, other]),
             );
         }
+        let couples: Vec<_> = couples.into_iter().map(|ids| ids.map(|id| self.at(id))).collect();
         let settings = &self.settings;
-        let contacts = self.workers.map(&couples, 16, |(body, other)| {
+        let contacts = self.workers.map(&couples, 16, |[body, other]| {
             body.contacts(body.tangible(), body.bounds(), other, settings)
         });
         contacts.iter().for_each(|pairs| self.link(pairs));
@@ -236,15 +235,28 @@ impl Scene {
     }
 
     fn follow_displaced(&mut self) {
-        let mut moved = std::mem::take(&mut self.displaced);
-        moved.retain(|&id| self.at(id).distance_from(&Affine3::IDENTITY) > MOVED);
-        let moved_apart = |body: &Body, other: &Body| {
-            other.distance_from(&(body.pose * body.linked_pose.inverse())) > MOVED
+        let displaced = std::mem::take(&mut self.displaced);
+        let is_entering = |scene: &Self, body: &Body| scene.provisional.contains(&body.id);
+        let entering = self.told(|_| displaced.iter().copied().collect(), is_entering);
+        self.unsettled.extend(entering);
+        let find_moved = |scene: &Self| {
+            displaced
+                .into_iter()
+                .filter(|&id| scene.at(id).distance_from(&Affine3::IDENTITY) > MOVED)
+                .collect()
         };
+        let moved = self
+            .told(find_moved, |scene, body| !(body.is_free || body.group != 0 || is_entering(scene, body)));
+        let moved = BTreeSet::from_iter(moved);
         for &id in &moved {
-            let mut others = self.at(id).links.others();
-            others.retain(|&other| other != id && moved_apart(self.at(id), self.at(other)));
-            self.part_ways(id, |other| others.contains(&other));
+            let find_left = |scene: &Self| {
+                let (body, mut others) = (scene.at(id), scene.at(id).links.others());
+                let shift = body.pose * body.linked_pose.inverse();
+                others.retain(|&other| scene.at(other).distance_from(&shift) > MOVED);
+                others
+            };
+            let left = self.told(find_left, |_, other| other.id != id);
+            self.part_ways(id, |other| left.contains(&other));
         }
         self.find_contacts(&moved);
         for id in moved {
@@ -262,8 +274,7 @@ impl Scene {
         self.doubts.extend((!own.is_empty()).then(|| Doubt::about(id, own)));
     }
 
-    /// Finds a body's anchors and contacts anew, for a support mode and as it now lies.
-    pub fn refresh_support(&mut self, id: BodyId, support: Support, ground: &mut impl Ground) -> Report {
+    pub(super) fn renew_support(&mut self, id: BodyId, support: Support, ground: &mut impl Ground) -> Report {
         if self.body(id).is_none() {
             return Report::default();
         }
@@ -282,11 +293,7 @@ impl Scene {
         self.settle(false, ground)
     }
 
-    /// Changes what a body is made of and how it behaves. Takes effect at the next `settle`.
-    pub fn set_traits(&mut self, id: BodyId, traits: Arc<Traits>) {
-        let Some(old) = self.body(id).map(|body| body.traits.clone()).filter(|old| *old != traits) else {
-            return;
-        };
+    pub(super) fn change_traits(&mut self, id: BodyId, old: &Traits, traits: Arc<Traits>) {
         let body = self.at_mut(id);
         body.traits = traits.clone();
         if old.materials != traits.materials || old.palette != traits.palette {

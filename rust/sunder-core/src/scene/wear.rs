@@ -1,12 +1,16 @@
 //! What damage and fire have done to the voxels of a body that are still there.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
 
+use super::Body;
+use crate::checks::{Checked, ensure};
 use crate::geometry::Look;
-use crate::voxels::{Chunk, Grid, Key, Mask, Spot};
+use crate::voxels::{Allowance, Chunk, Grid, Key, Mask, PackedGrid, Spot, digest_of, digest_of_set};
 
 /// The share of a voxel that has taken all the damage that it can.
 const WHOLE: u32 = u16::MAX as u32;
@@ -16,9 +20,26 @@ const WHOLE: u32 = u16::MAX as u32;
 struct Shares {
     mask: Mask,
     values: Arc<[u16; 4096]>,
+    digest: OnceLock<u64>,
 }
 
 impl Shares {
+    fn new(mask: Mask, values: Arc<[u16; 4096]>) -> Self {
+        Self { mask, values, digest: OnceLock::new() }
+    }
+
+    /// Those of the damaged voxels, in their order.
+    fn listed(&self) -> impl Iterator<Item = u16> {
+        self.mask.spots().map(|spot| self.values[spot.index()])
+    }
+
+    fn digest(&self) -> u64 {
+        *self.digest.get_or_init(|| {
+            let values: Vec<_> = self.listed().flat_map(u16::to_le_bytes).collect();
+            digest_of([xxh3_64(bytemuck::bytes_of(&self.mask)), xxh3_64(&values)])
+        })
+    }
+
     #[inline]
     fn get(&self, spot: Spot) -> u16 {
         if self.mask.get(spot) { self.values[spot.index()] } else { 0 }
@@ -73,6 +94,12 @@ impl Wear {
         &self.burning
     }
 
+    pub(super) fn digest(&self) -> u64 {
+        let shares =
+            self.shares.iter().map(|(key, shares)| digest_of([u32::from(*key).into(), shares.digest()]));
+        digest_of([digest_of_set(shares), self.burning.digest()])
+    }
+
     pub(super) fn is_empty(&self) -> bool {
         self.shares.is_empty()
             && self.burning.is_empty()
@@ -107,7 +134,7 @@ impl Wear {
             }
         }
         let shares = (!hurt.is_empty())
-            .then(|| Shares { mask: old.map_or(hurt, |old| &old.mask | &hurt), values: Arc::new(values) });
+            .then(|| Shares::new(old.map_or(hurt, |old| &old.mask | &hurt), Arc::new(values)));
         Wound { key, broken, darkened: shares.as_ref().and_then(|_| Chunk::from_dense(&shades)), shares }
     }
 
@@ -123,8 +150,8 @@ impl Wear {
             let Some(own) = self.shares.get_mut(&key).filter(|own| own.mask.overlaps(chunk.mask())) else {
                 continue;
             };
-            shares.insert(key, Shares { mask: &own.mask & chunk.mask(), values: own.values.clone() });
-            own.mask = &own.mask - chunk.mask();
+            shares.insert(key, Shares::new(&own.mask & chunk.mask(), own.values.clone()));
+            *own = Shares::new(&own.mask - chunk.mask(), own.values.clone());
             if own.mask.is_empty() {
                 self.shares.remove(&key);
             }
@@ -137,5 +164,56 @@ impl Wear {
             inside_colors: self.look.inside_colors.clone(),
         };
         Self { shares, look, burning: self.burning.take_all(voxels) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct StoredWear {
+    damaged: PackedGrid,
+    /// Of the damaged voxels, in their order.
+    shares: Vec<u16>,
+    shades: PackedGrid,
+    cracks: PackedGrid,
+    burning: PackedGrid,
+    intact: Option<PackedGrid>,
+}
+
+impl StoredWear {
+    pub fn of(body: &Body, model: &Grid) -> Option<Box<Self>> {
+        let (wear, none) = (&body.wear, &Grid::default());
+        (!wear.is_empty() || wear.look.intact.is_some()).then(|| {
+            let damaged = wear.damaged();
+            // A piece shows only what lay next to its own voxels.
+            let intact = wear.look.intact.as_ref().map(|intact| match body.is_piece() {
+                true => PackedGrid::of_set(&intact.among(&body.grid().grown(false)), model),
+                false => PackedGrid::of_set(intact, model),
+            });
+            Box::new(Self {
+                shares: damaged.chunks().flat_map(|(key, _)| wear.shares[&key].listed()).collect(),
+                damaged: PackedGrid::of_set(&damaged, none),
+                shades: PackedGrid::of(&wear.look.shades, none),
+                cracks: PackedGrid::of(&wear.look.cracks, none),
+                burning: PackedGrid::of_set(&wear.burning, none),
+                intact,
+            })
+        })
+    }
+
+    pub fn give_to(&self, body: &mut Body, model: &Grid, allowance: &mut Allowance) -> Checked {
+        let (wear, none) = (&mut body.wear, &Grid::default());
+        let (damaged, mut listed) = (self.damaged.to_grid(none, allowance)?, self.shares.iter());
+        ensure!(damaged.count() == self.shares.len() as u64, "the damage does not fit its voxels");
+        allowance.spend(damaged.chunk_count())?;
+        for (key, chunk) in damaged.chunks() {
+            let mut values = [0; 4096];
+            chunk.mask().spots().zip(&mut listed).for_each(|(spot, &share)| values[spot.index()] = share);
+            wear.shares.insert(key, Shares::new(*chunk.mask(), Arc::new(values)));
+        }
+        wear.look.shades = self.shades.to_grid(none, allowance)?;
+        wear.look.cracks = self.cracks.to_grid(none, allowance)?;
+        wear.burning = self.burning.to_grid(none, allowance)?;
+        wear.look.intact =
+            self.intact.as_ref().map(|it| it.to_grid(model, allowance)).transpose()?.map(Arc::new);
+        Ok(())
     }
 }

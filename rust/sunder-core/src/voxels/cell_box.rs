@@ -1,9 +1,10 @@
 use glam::{IVec3, Vec3};
+use serde::{Deserialize, Serialize};
 
 use super::{CHUNK, Key, MAX_EXTENT};
 
 /// The cells from `min` up to, but without, `max`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct CellBox {
     pub min: IVec3,
     pub max: IVec3,

@@ -56,6 +56,10 @@ fn compare_with_next<S: Simd>(simd: S, cells: &DenseCells) -> Box<[Mask; 3]> {
 }
 
 impl Paint {
+    pub(super) fn cells(&self) -> &DenseCells {
+        &self.cells
+    }
+
     #[inline]
     pub fn get(&self, spot: Spot) -> u8 {
         self.cells[spot.index()]
@@ -111,13 +115,15 @@ pub struct Chunk {
     colors: Colors,
     count: u32,
     parts: OnceLock<Parts>,
+    pub(super) digest: OnceLock<u64>,
 }
 
 impl Chunk {
     /// `None` for an empty mask.
     pub fn new(mask: Mask, colors: Colors) -> Option<Arc<Self>> {
         let count = mask.count();
-        (count > 0).then(|| Arc::new(Self { mask, colors, count, parts: OnceLock::new() }))
+        (count > 0)
+            .then(|| Arc::new(Self { mask, colors, count, parts: OnceLock::new(), digest: OnceLock::new() }))
     }
 
     pub fn from_dense(cells: &DenseCells) -> Option<Arc<Self>> {
@@ -166,7 +172,7 @@ impl Chunk {
         }
         let mask = &self.mask | &top.mask;
         let colors = self.colors.overpainted(&top.mask, &top.colors);
-        Arc::new(Self { count: mask.count(), mask, colors, parts: OnceLock::new() })
+        Arc::new(Self { count: mask.count(), mask, colors, parts: OnceLock::new(), digest: OnceLock::new() })
     }
 
     #[inline]

@@ -1,8 +1,9 @@
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use glam::IVec3;
 
+use super::digest::{digest_of, digest_of_set};
 use super::{CellBox, Chunk, Colors, Key, Mask, Side, Spot, bits};
 
 /// 4³ chunks. Grids share whole regions, so a copy of a huge grid is quick.
@@ -10,6 +11,7 @@ use super::{CellBox, Chunk, Colors, Key, Mask, Side, Spot, bits};
 struct Region {
     chunks: [Option<Arc<Chunk>>; 64],
     used: u64,
+    digest: OnceLock<u64>,
 }
 
 impl Region {
@@ -135,11 +137,11 @@ impl Grid {
     /// Replaces a chunk.
     pub fn put(&mut self, key: Key, chunk: Option<Arc<Chunk>>) {
         let first = key.floored(2);
-        let region = self
-            .regions
-            .entry(first)
-            .or_insert_with(|| Arc::new(Region { chunks: [const { None }; 64], used: 0 }));
+        let region = self.regions.entry(first).or_insert_with(|| {
+            Arc::new(Region { chunks: [const { None }; 64], used: 0, digest: OnceLock::new() })
+        });
         let region = Arc::make_mut(region);
+        region.digest.take();
         if let Some(old) = region.chunks[key.slot()].take() {
             self.count -= u64::from(old.count());
             self.chunk_count -= 1;
@@ -234,6 +236,15 @@ impl Grid {
     pub fn is_clone_of(&self, other: &Self) -> bool {
         self.regions.len() == other.regions.len()
             && self.regions.iter().zip(&other.regions).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(a.1, b.1))
+    }
+
+    /// Equal grids have equal digests.
+    pub fn digest(&self) -> u64 {
+        let of_chunk = |(key, chunk): (Key, &Arc<Chunk>)| digest_of([u32::from(key).into(), chunk.digest()]);
+        let of_region = |(&first, region): (&Key, &Arc<Region>)| {
+            *region.digest.get_or_init(|| digest_of_set(region.chunks(first).map(of_chunk)))
+        };
+        digest_of_set(self.regions.iter().map(of_region))
     }
 
     /// Bytes in memory, counting what is shared as if it were not.

@@ -1,12 +1,26 @@
 //! Addresses: of a chunk in a grid, of a cell in a chunk, of a side of either.
 
 use glam::IVec3;
+use serde::{Deserialize, Serialize};
 
 use super::{CHUNK, CellBox, MAX_EXTENT};
 
 /// A chunk's place in its grid.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(from = "u32", into = "u32")]
 pub struct Key(u32);
+
+impl From<u32> for Key {
+    fn from(bits: u32) -> Self {
+        Self(bits & ((1 << 30) - 1))
+    }
+}
+
+impl From<Key> for u32 {
+    fn from(key: Key) -> Self {
+        key.0
+    }
+}
 
 impl Key {
     /// `None` outside the cells that a grid can have.
@@ -62,7 +76,7 @@ impl Key {
 }
 
 /// A cell's place in its chunk.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Spot(u16);
 
 impl Spot {

@@ -7,6 +7,8 @@ use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::IVec3;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde_bytes::ByteArray;
 use wide::u16x16;
 
 use super::{CellBox, Side, Spot};
@@ -21,6 +23,18 @@ type Rows<S> = fearless_simd::u16x16<S>;
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Mask(pub [Slice; 16]);
+
+impl Serialize for Mask {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        ByteArray::<512>::new(bytemuck::cast(*self)).serialize(serializer)
+    }
+}
+
+impl<'de> Deserialize<'de> for Mask {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Ok(bytemuck::cast(ByteArray::<512>::deserialize(deserializer)?.into_array()))
+    }
+}
 
 /// The positions of a word's set bits, lowest first.
 #[inline]

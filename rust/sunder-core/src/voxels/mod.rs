@@ -3,10 +3,12 @@
 mod cell_box;
 mod chunk;
 mod components;
+mod digest;
 mod grid;
 mod grow;
 mod key;
 mod mask;
+mod packed;
 mod parts;
 mod pick;
 mod ray;
@@ -14,9 +16,11 @@ mod ray;
 pub use cell_box::CellBox;
 pub use chunk::{Chunk, Colors, DenseCells};
 pub use components::Components;
+pub use digest::{digest_of, digest_of_set};
 pub use grid::Grid;
 pub use key::{Key, Side, Spot};
 pub use mask::{Mask, Slice, bits, rows_down, rows_up};
+pub use packed::{Allowance, PackedGrid};
 pub use parts::Part;
 pub use ray::RayHit;
 

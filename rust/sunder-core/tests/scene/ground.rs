@@ -1,5 +1,6 @@
 use glam::{IVec3, Vec3};
 use sunder_core::model::{Model, ModelError};
+use sunder_core::scene::Earthwork;
 use sunder_core::scene::{BodyId, GroundError, Report, Scene, Support, Traits};
 
 use crate::setup::*;
@@ -28,7 +29,8 @@ fn assert_only_moved(scene: &Scene, report: &Report) {
 #[test]
 fn a_crater_has_its_size_and_a_rim() {
     let (mut scene, id) = field();
-    let report = scene.crater(Vec3::ZERO, 2.0, 1.0).unwrap();
+    let report =
+        scene.move_earth(Earthwork::Crater { position: Vec3::ZERO, radius: 2.0, depth: 1.0 }).unwrap();
     assert_only_moved(&scene, &report);
     assert!((report.removed_voxels as f32 / 8378.0 - 1.0).abs() < 0.03);
     assert_eq!([0.0, 2.2, 3.1].map(|x| height(&scene, id, x, 0.0)), [-10, 4, 0]);
@@ -50,7 +52,7 @@ fn a_blast_near_the_ground_leaves_a_crater_by_the_scale() {
 fn a_rim_does_not_grow_into_what_stands_there() {
     let (mut scene, id) = field();
     place(&mut scene, block([4; 3]), [2.0, 0.0, -0.2], Support::Auto, Traits::default());
-    scene.crater(Vec3::ZERO, 2.0, 1.0).unwrap();
+    scene.move_earth(Earthwork::Crater { position: Vec3::ZERO, radius: 2.0, depth: 1.0 }).unwrap();
     assert_eq!([2.2, -2.3].map(|x| height(&scene, id, x, 0.0)), [0, 4]);
 }
 
@@ -58,7 +60,8 @@ fn a_rim_does_not_grow_into_what_stands_there() {
 fn digging_heaps_all_the_spoil_beside_the_hole_even_at_an_edge() {
     for x in [0.0, 4.9] {
         let (mut scene, id) = field();
-        let report = scene.dig(Vec3::X * x, 1.0, 0.8).unwrap();
+        let report =
+            scene.move_earth(Earthwork::Hole { position: Vec3::X * x, radius: 1.0, depth: 0.8 }).unwrap();
         assert_only_moved(&scene, &report);
         assert_eq!((report.dust_voxels, height(&scene, id, x, 0.0)), (0, -8));
         assert!(report.added_voxels > 1500 && report.islands.is_empty());
@@ -68,10 +71,18 @@ fn digging_heaps_all_the_spoil_beside_the_hole_even_at_an_edge() {
 #[test]
 fn filling_levels_a_hole_and_raises_a_mound() {
     let (mut scene, id) = field();
-    let dug = scene.dig_trench(Vec3::NEG_X, Vec3::X, 0.6, 1.0).unwrap();
+    let dug = scene
+        .move_earth(Earthwork::Trench { from: Vec3::NEG_X, to: Vec3::X, width: 0.6, depth: 1.0 })
+        .unwrap();
     assert_eq!((dug.removed_voxels, height(&scene, id, 0.5, 0.0)), (20 * 6 * 10, -10));
-    assert_eq!(scene.fill(Vec3::ZERO, 2.0, 0.0).unwrap().added_voxels, dug.removed_voxels);
-    scene.fill(Vec3::ZERO, 2.0, 1.0).unwrap();
+    assert_eq!(
+        scene
+            .move_earth(Earthwork::Mound { position: Vec3::ZERO, radius: 2.0, height: 0.0 })
+            .unwrap()
+            .added_voxels,
+        dug.removed_voxels
+    );
+    scene.move_earth(Earthwork::Mound { position: Vec3::ZERO, radius: 2.0, height: 1.0 }).unwrap();
     scene.validate().unwrap();
     assert_eq!([0.0, 2.1].map(|x| height(&scene, id, x, 0.0)), [10, 0]);
 }
@@ -79,10 +90,24 @@ fn filling_levels_a_hole_and_raises_a_mound() {
 #[test]
 fn thick_ground_holds_over_a_tunnel_and_an_undercut_ledge_falls() {
     let (mut scene, id) = field();
-    let report = scene.dig_tunnel(Vec3::new(-7.0, -1.5, 0.0), Vec3::new(7.0, -1.5, 0.0), 0.8).unwrap();
+    let report = scene
+        .move_earth(Earthwork::Tunnel {
+            from: Vec3::new(-7.0, -1.5, 0.0),
+            to: Vec3::new(7.0, -1.5, 0.0),
+            radius: 0.8,
+        })
+        .unwrap();
     assert!(report.removed_voxels > 20_000 && report.islands.is_empty() && height(&scene, id, 0.0, 0.0) == 0);
-    scene.fill(Vec3::new(0.0, 0.0, 3.0), 0.4, 2.0).unwrap();
-    let undercut = scene.dig_tunnel(Vec3::new(-1.0, 0.0, 3.0), Vec3::new(1.0, 0.0, 3.0), 0.6).unwrap();
+    scene
+        .move_earth(Earthwork::Mound { position: Vec3::new(0.0, 0.0, 3.0), radius: 0.4, height: 2.0 })
+        .unwrap();
+    let undercut = scene
+        .move_earth(Earthwork::Tunnel {
+            from: Vec3::new(-1.0, 0.0, 3.0),
+            to: Vec3::new(1.0, 0.0, 3.0),
+            radius: 0.6,
+        })
+        .unwrap();
     scene.validate().unwrap();
     assert_eq!(undercut.islands.len(), 1);
 }
@@ -92,7 +117,9 @@ fn added_ground_gives_support() {
     let (mut scene, _) = field();
     let gallows = grid_of(&[([0; 3], [2, 10, 2], 1), ([0, 8, 0], [30, 2, 2], 1)]);
     place(&mut scene, gallows, [0.0; 3], Support::Neighbors, Traits::default());
-    scene.fill(Vec3::new(2.5, 0.0, 0.1), 1.0, 0.9).unwrap();
+    scene
+        .move_earth(Earthwork::Mound { position: Vec3::new(2.5, 0.0, 0.1), radius: 1.0, height: 0.9 })
+        .unwrap();
     assert_eq!(blast(&mut scene, [0.1, 0.4, 0.1], 0.25).islands, []);
 }
 
@@ -101,16 +128,28 @@ fn absurd_sizes_are_refused_and_other_bodies_are_left_alone() {
     let (mut scene, _) = field();
     place(&mut scene, block([9; 3]), [20.0, 0.0, 0.0], Support::Bottom, Traits::default());
     let before = scene.ledger();
-    assert_eq!(scene.dig(Vec3::X * 20.0, 1.0, 1.0), Ok(Report::default()));
-    assert_eq!(scene.dig(Vec3::NAN, 1.0, 1.0), Err(GroundError::NotFinite));
+    assert_eq!(
+        scene.move_earth(Earthwork::Hole { position: Vec3::X * 20.0, radius: 1.0, depth: 1.0 }),
+        Ok(Report::default())
+    );
+    assert_eq!(
+        scene.move_earth(Earthwork::Hole { position: Vec3::NAN, radius: 1.0, depth: 1.0 }),
+        Err(GroundError::NotFinite)
+    );
     for size in [1001.0, -1.0, f32::NAN] {
         assert!(matches!(
-            scene.crater(Vec3::ZERO, size, 1.0),
+            scene.move_earth(Earthwork::Crater { position: Vec3::ZERO, radius: size, depth: 1.0 }),
             Err(GroundError::BadSize { name: "radius", .. })
         ));
     }
-    assert!(matches!(scene.fill(Vec3::ZERO, 900.0, 900.0), Err(GroundError::TooManyCells(_))));
-    assert!(matches!(scene.dig_tunnel(Vec3::ZERO, Vec3::X, 500.0), Err(GroundError::TooManyCells(_))));
+    assert!(matches!(
+        scene.move_earth(Earthwork::Mound { position: Vec3::ZERO, radius: 900.0, height: 900.0 }),
+        Err(GroundError::TooManyCells(_))
+    ));
+    assert!(matches!(
+        scene.move_earth(Earthwork::Tunnel { from: Vec3::ZERO, to: Vec3::X, radius: 500.0 }),
+        Err(GroundError::TooManyCells(_))
+    ));
     assert_eq!(scene.ledger(), before);
 }
 

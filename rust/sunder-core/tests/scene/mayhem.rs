@@ -3,6 +3,7 @@
 use fastrand::Rng;
 use glam::Vec3;
 use sunder_core::material::{Material, Materials};
+use sunder_core::scene::Earthwork;
 use sunder_core::scene::{BreakMode, DamageKind, Hit, Impact, Scene, Support, Traits};
 use sunder_core::workers::Workers;
 
@@ -63,9 +64,19 @@ fn mayhem(seed: u64, threads: usize) -> Scene {
                 })
             }
             3 => _ = scene.apply_damage(body.unwrap(), 30.0),
-            4 => _ = scene.dig(ground, size, 0.5).unwrap(),
-            5 => _ = scene.fill(ground, size, 0.5).unwrap(),
-            6 => _ = scene.crater(ground, size, 0.5).unwrap(),
+            4 => {
+                _ = scene.move_earth(Earthwork::Hole { position: ground, radius: size, depth: 0.5 }).unwrap()
+            }
+            5 => {
+                _ = scene
+                    .move_earth(Earthwork::Mound { position: ground, radius: size, height: 0.5 })
+                    .unwrap()
+            }
+            6 => {
+                _ = scene
+                    .move_earth(Earthwork::Crater { position: ground, radius: size, depth: 0.5 })
+                    .unwrap()
+            }
             _ => _ = strike(&mut scene, &random_damage(random)),
         }
         scene.validate().unwrap_or_else(|fault| panic!("seed {seed}: {fault}"));

@@ -2,6 +2,7 @@
 
 use godot::classes::{CsgShape3D, PhysicsBody3D};
 use godot::prelude::*;
+use sunder_core::scene::Earthwork;
 use sunder_core::scene::{GroundError, Report, Scene};
 
 use super::body_damage::preset_named;
@@ -41,19 +42,25 @@ impl DestructionWorld {
     /// Makes a bowl with a rim in the ground: the bodies with `SUPPORT_DEEP`.
     #[func(gd_self)]
     fn crater(this: Gd<Self>, position: Vector3, radius: f32, depth: f32) -> Gd<DestructionResult> {
-        earthwork(&this, |scene| scene.crater(position.core(), radius, depth))
+        earthwork(&this, |scene| {
+            scene.move_earth(Earthwork::Crater { position: position.core(), radius, depth })
+        })
     }
 
     /// Digs a hole in the ground, and heaps the spoil beside it.
     #[func(gd_self)]
     fn dig(this: Gd<Self>, position: Vector3, radius: f32, depth: f32) -> Gd<DestructionResult> {
-        earthwork(&this, |scene| scene.dig(position.core(), radius, depth))
+        earthwork(&this, |scene| {
+            scene.move_earth(Earthwork::Hole { position: position.core(), radius, depth })
+        })
     }
 
     /// Heaps new voxels on the ground.
     #[func(gd_self)]
     fn fill(this: Gd<Self>, position: Vector3, radius: f32, height: f32) -> Gd<DestructionResult> {
-        earthwork(&this, |scene| scene.fill(position.core(), radius, height))
+        earthwork(&this, |scene| {
+            scene.move_earth(Earthwork::Mound { position: position.core(), radius, height })
+        })
     }
 
     /// Digs an open trench in the ground.
@@ -65,13 +72,17 @@ impl DestructionWorld {
         width: f32,
         depth: f32,
     ) -> Gd<DestructionResult> {
-        earthwork(&this, |scene| scene.dig_trench(from.core(), to.core(), width, depth))
+        earthwork(&this, |scene| {
+            scene.move_earth(Earthwork::Trench { from: from.core(), to: to.core(), width, depth })
+        })
     }
 
     /// Bores a round tunnel through the ground.
     #[func(gd_self)]
     fn dig_tunnel(this: Gd<Self>, from: Vector3, to: Vector3, radius: f32) -> Gd<DestructionResult> {
-        earthwork(&this, |scene| scene.dig_tunnel(from.core(), to.core(), radius))
+        earthwork(&this, |scene| {
+            scene.move_earth(Earthwork::Tunnel { from: from.core(), to: to.core(), radius })
+        })
     }
 
     /// Puts a voxel body in the place of a [MeshInstance3D], a CSG node, a physics body with meshes,

@@ -14,8 +14,7 @@ pub struct Failure {
 }
 
 impl Scene {
-    /// Applies one round of failures. A replay calls this with `Stress::applied`, and stress off.
-    pub fn apply_failures(&mut self, failures: &[Failure]) -> Report {
+    pub(in crate::scene) fn fail(&mut self, failures: &[Failure]) -> Report {
         let mut report = Report::default();
         let failures: Vec<_> = failures.iter().filter(|failure| self.body(failure.body).is_some()).collect();
         self.confirm(&failures.iter().map(|failure| failure.body).collect::<Vec<_>>());

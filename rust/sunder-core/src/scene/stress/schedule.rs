@@ -75,6 +75,23 @@ impl Scene {
         schedule.batches.extend((!updates.is_empty()).then_some(updates));
     }
 
+    /// For a scene that has been read: tells the analyst what was authored, and then what is.
+    pub(in crate::scene) fn start_stress(&mut self) {
+        let mut updates = Vec::new();
+        for id in self.body_ids() {
+            let Some(mut body) = self.intact.get(&id).cloned() else { continue };
+            let is_known = |other| self.intact.contains_key(&other);
+            if !body.links.others().into_iter().all(is_known) {
+                Arc::make_mut(&mut body).links.keep_to(is_known);
+            }
+            let member = Member::of(&body);
+            self.stress.schedule.mirrored.insert(id, member.pose);
+            updates.push(Update { id, member: Some(member), is_provisional: false });
+        }
+        self.stress.schedule.batches.push(updates);
+        self.stress.changed.extend(self.bodies.keys());
+    }
+
     /// Applies the answers that are ready, and starts on what has changed. Call once a physics tick.
     pub fn step_stress(&mut self) -> Vec<Report> {
         self.stress.applied.clear();

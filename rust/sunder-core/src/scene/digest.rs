@@ -1,0 +1,66 @@
+//! The hash of a scene: the sum of its bodies' own, of which only the changed are worked out again.
+
+use super::{Body, BodyId, Scene};
+use crate::voxels::{digest_of, digest_of_set};
+use crate::{Map, Set};
+
+#[derive(Default)]
+pub(super) struct Digests {
+    known: Map<BodyId, u64>,
+    sum: u64,
+    changed: Set<BodyId>,
+}
+
+impl Digests {
+    #[inline]
+    pub fn note_change(&mut self, id: BodyId) {
+        self.changed.insert(id);
+    }
+
+    pub fn forget(&mut self, id: BodyId) {
+        self.changed.remove(&id);
+        self.sum = self.sum.wrapping_sub(self.known.remove(&id).unwrap_or(0));
+    }
+}
+
+impl Body {
+    /// Covers its voxels, damage, ids and state, but not its pose.
+    pub fn digest(&self) -> u64 {
+        digest_of([
+            self.id.0,
+            self.lineage.0,
+            self.grid().digest(),
+            self.wear.digest(),
+            self.harm.lost.to_bits().into(),
+            self.state() as u64,
+            self.is_destroyed.into(),
+            self.carrier.map_or(0, |carrier| carrier.0),
+        ])
+    }
+}
+
+impl Scene {
+    /// The same on every platform for the same voxels, damage, ids and states.
+    pub fn state_hash(&mut self) -> u64 {
+        let Digests { known, sum, changed } = &mut self.digests;
+        for id in changed.drain().filter(|id| id.is_shared()) {
+            let digest = self.bodies[&id].digest();
+            *sum = sum.wrapping_add(digest).wrapping_sub(known.insert(id, digest).unwrap_or(0));
+        }
+        *sum
+    }
+
+    /// `state_hash`, with what decides the next ids and seeds.
+    pub fn lockstep_hash(&mut self) -> u64 {
+        digest_of([self.state_hash(), self.last_id, self.random.get_seed(), self.fire.random.get_seed()])
+    }
+
+    /// For `validate`: whether a body's kept hash is out of date.
+    pub(super) fn has_stale_digest(&self) -> bool {
+        let Digests { known, sum, changed } = &self.digests;
+        let is_stale = |(id, body): (&BodyId, &std::sync::Arc<Body>)| {
+            id.is_shared() && !changed.contains(id) && known.get(id) != Some(&body.digest())
+        };
+        self.bodies.iter().any(is_stale) || digest_of_set(known.values().copied()) != *sum
+    }
+}
