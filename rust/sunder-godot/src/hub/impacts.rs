@@ -23,6 +23,8 @@ const LEAST_WATCHED_MASS: f32 = 100.0;
 const LEAST_WATCHED_LENGTH: f32 = 0.6;
 /// Past so many the softest are dropped, or they would act long after they happened.
 const MOST_WAITING: usize = 64;
+/// Breaking a larger piece takes a good part of a frame.
+const MOST_CHUNKS_BROKEN_QUICKLY: usize = 27;
 const CONTACTS: i32 = 8;
 /// A change of velocity, in m/s, from which a collision is looked for.
 pub(super) const JOLT: f32 = 1.0;
@@ -141,9 +143,19 @@ impl Hub {
         Some(self.scene.borrow().body(id?)?.pose)
     }
 
-    /// Runs waiting impacts until the frame's clock passes `deadline`, and at least one.
+    fn may_break_large(&self, impact: &Impact) -> bool {
+        let scene = self.scene.borrow();
+        let mut sides = impact.body.into_iter().chain(impact.other).filter_map(|id| scene.body(id));
+        sides.any(|body| body.is_free && body.grid().chunk_count() > MOST_CHUNKS_BROKEN_QUICKLY)
+    }
+
+    /// Runs waiting impacts until the frame's clock passes `deadline`, and at least one. That of a
+    /// large piece may wait one frame, for more room.
     pub(super) fn run_impacts(&self, deadline: Duration) {
-        let next = || self.impacts.borrow_mut().pop_front();
+        let may_run = |(impact, ..): &mut (Impact, _, _)| {
+            !self.may_break_large(impact) || deadline == Duration::MAX || !self.clock.must_draw()
+        };
+        let next = || self.impacts.borrow_mut().pop_front_if(may_run);
         while let Some((mut impact, mut points, pose)) = next() {
             // One that has waited is still at the same voxels of what moved.
             if let Some(shift) = pose.zip(self.pose_of(impact.body)).map(|(then, now)| now * then.inverse()) {

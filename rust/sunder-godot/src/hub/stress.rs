@@ -83,33 +83,39 @@ impl Hub {
 
     /// Passes each weight down to the standing bodies that bear it.
     fn sum_weights(&self, stress: &Stress) -> Loads {
-        let (gravity, mut loads) = (self.scene.borrow().stress.settings.gravity, Loads::new());
-        let mut layer: BTreeMap<_, _> = stress.resting.iter().map(|(&id, (mass, _))| (id, *mass)).collect();
-        let mut burdens = BTreeMap::<_, Vec<_>>::new();
-        for _ in 0..TALLEST_STACK {
-            for (id, mass) in std::mem::take(&mut layer) {
-                let Some((_, feet)) = stress.resting.get(&id) else { continue };
-                for foot in feet {
-                    let share = mass / feet.len() as f32;
-                    match (
-                        self.avatar_touched(foot).filter(|avatar| avatar.role.get() == Role::Standing),
-                        foot.other,
-                    ) {
-                        (Some(avatar), _) => {
-                            loads.entry(avatar.id).or_default().push((foot.position, gravity * share))
-                        }
-                        (None, Some(other)) => {
-                            *layer.entry(other).or_default() += share;
-                            burdens.entry(other).or_default().push((foot.position, gravity * share));
-                        }
-                        (None, None) => {}
+        let gravity = self.scene.borrow().stress.settings.gravity;
+        let (ids, things): (Vec<_>, Vec<_>) = stress.resting.iter().map(|(&id, thing)| (id, thing)).unzip();
+        // Each foot with its thing, and with the standing body or the other thing that is under it.
+        let (mut on_standing, mut on_things) = (Vec::new(), Vec::new());
+        for (thing, (_, feet)) in things.iter().enumerate() {
+            for foot in feet {
+                match self.avatar_touched(foot).filter(|avatar| avatar.role.get() == Role::Standing) {
+                    Some(avatar) => on_standing.push((thing, foot.position, avatar.id)),
+                    None => {
+                        let under = foot.other.and_then(|other| ids.binary_search(&other).ok());
+                        on_things.extend(under.map(|under| (thing, foot.position, under)));
                     }
                 }
             }
         }
-        for (id, burden) in burdens {
-            stress.resting.get(&id).inspect(|(mass, feet)| self.burden_loose(id, *mass, feet, burden));
+        let on_one_foot = |masses: &[f32], thing: usize| masses[thing] / things[thing].1.len() as f32;
+        let mut layer: Vec<_> = things.iter().map(|(mass, _)| *mass).collect();
+        let mut totals = layer.clone();
+        for _ in 1..TALLEST_STACK {
+            let above = std::mem::replace(&mut layer, vec![0.0; things.len()]);
+            on_things.iter().for_each(|&(thing, _, under)| layer[under] += on_one_foot(&above, thing));
+            totals.iter_mut().zip(&layer).for_each(|(total, mass)| *total += mass);
         }
+        let load = |thing, point| (point, gravity * on_one_foot(&totals, thing));
+        on_things.sort_by_key(|&(.., under)| under);
+        for feet in on_things.chunk_by(|a, b| a.2 == b.2) {
+            let (under, burden) = (feet[0].2, feet.iter().map(|&(thing, point, _)| load(thing, point)));
+            self.burden_loose(ids[under], things[under].0, &things[under].1, burden.collect());
+        }
+        let mut loads = Loads::new();
+        on_standing
+            .into_iter()
+            .for_each(|(thing, point, id)| loads.entry(id).or_default().push(load(thing, point)));
         loads
     }
 
