@@ -37,7 +37,7 @@ impl Rest {
             let [before, after] = [&old.pose, &pose].map(|pose| corners(cells.into(), pose));
             before.iter().zip(after).all(|(before, after)| before.distance(after) < TREMBLE)
         };
-        old.filter(has_stayed).unwrap_or(Self { pose, since: now })
+        old.filter(|old| old.pose == pose || has_stayed(old)).unwrap_or(Self { pose, since: now })
     }
 
     pub fn has_lasted(&self, now: f64) -> bool {

@@ -88,28 +88,27 @@ impl Keeper {
         [&mut self.authored, &mut self.shown].into_iter().flatten().filter_map(Watched::news).last()
     }
 
-    fn follow_settings(&mut self, hub: &Hub, wishes: &Wishes) -> Result<(), String> {
+    /// Begins a new run if the settings call for one, and tells whether it has.
+    fn follow_settings(&mut self, hub: &Hub, wishes: &Wishes) -> Result<bool, String> {
+        self.next_look = wishes.now + LEAST_INTERVAL;
         let is_outdated = |run: &&Run| {
             run.tile_size.to_bits() != wishes.tile_size.to_bits()
                 || (run.baker.is_none() && run.needs_scenery)
         };
         let retried = self.run.as_ref().filter(is_outdated).map(|run| run.settings.clone());
-        let Some(settings) = self.new_settings(&wishes.region).or(retried) else { return Ok(()) };
+        let Some(settings) = self.new_settings(&wishes.region).or(retried) else { return Ok(false) };
         let recipe = settings.recipe(wishes.tile_size);
         let baker = recipe.clone().ok().map(|recipe| Baker::new(recipe, hub.worker_count().div_ceil(2)));
         let (tile_size, needs_scenery) = (wishes.tile_size, baker.is_some());
         self.run = Some(Run { settings, tile_size, survey: Survey::default(), baker, needs_scenery });
-        recipe.map(drop)
+        recipe.map(|_| true)
     }
 
     /// Returns a mesh that the region must be given.
     pub fn step(&mut self, hub: &Hub, wishes: &Wishes) -> Result<Option<Gd<Resource>>, String> {
         self.run.iter_mut().for_each(|run| run.needs_scenery |= wishes.rereads_scenery);
         let is_due = wishes.is_flush || wishes.now >= self.next_bake;
-        let is_busy = self.run.as_ref().and_then(|run| run.baker.as_ref()).is_some_and(Baker::is_busy);
-        // Whenever a mesh may be replaced too, or a change made to it meanwhile would be lost.
-        if is_busy || wishes.is_flush || wishes.now >= self.next_look || self.run.is_none() {
-            self.next_look = wishes.now + LEAST_INTERVAL;
+        if wishes.is_flush || wishes.now >= self.next_look {
             self.follow_settings(hub, wishes)?;
         }
         let Some(run) = &mut self.run else { return Ok(None) };
@@ -130,10 +129,13 @@ impl Keeper {
             }
         }
         run.baker = Some(baker);
-        if let Some(mesh) = &mesh {
-            self.spent = self.shown.replace(Watched(mesh.clone(), run.settings.clone())).map(|old| old.0);
+        let Some(mesh) = mesh.map(|mesh| Watched(mesh, run.settings.clone())) else { return Ok(None) };
+        // A change that was just made to the mesh that this one replaces must not be lost.
+        if self.follow_settings(hub, wishes)? {
+            return Ok(None);
         }
-        Ok(mesh)
+        self.spent = self.shown.take().map(|old| old.0);
+        Ok(Some(self.shown.insert(mesh).0.clone()))
     }
 
     pub fn is_baking(&self) -> bool {

@@ -36,7 +36,7 @@ pub struct DestructionNavigation {
     /// A loose body is an obstacle if its longest side is at least this, once it has lain still for
     /// a second.
     #[export(range = (0.0, 4.0, 0.05, or_greater, suffix = "m"))]
-    #[init(val = 0.5)]
+    #[init(val = sunder_core::debris::LARGE_ISLAND)]
     min_rubble_size: f32,
 
     keeper: Rc<RefCell<Keeper>>,

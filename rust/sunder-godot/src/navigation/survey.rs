@@ -12,8 +12,8 @@ use sunder_core::space::Aabb;
 use crate::hub::Hub;
 use crate::hub::obstacles::{Sieve, Stance};
 
-/// As many pieces as a world has by default take a sixth of a second.
-const TURNS_IN_FRAME: usize = 256;
+/// As many pieces as a world has by default take a third of a second.
+const TURNS_IN_FRAME: usize = 128;
 
 /// `None` for a body that is no obstacle any more.
 pub type Changes = BTreeMap<BodyId, Option<Obstacle>>;
