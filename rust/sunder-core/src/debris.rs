@@ -93,6 +93,15 @@ impl Debris {
         self.records.insert(id, record);
     }
 
+    /// In seconds.
+    pub fn age_of(&self, id: BodyId) -> f32 {
+        self.records.get(&id).map_or(0.0, |record| (self.clock - record.born) as f32)
+    }
+
+    pub fn set_age(&mut self, id: BodyId, seconds: f32) {
+        self.records.entry(id).and_modify(|record| record.born = self.clock - f64::from(seconds));
+    }
+
     pub fn forget(&mut self, id: BodyId) {
         if let Some(record) = self.records.remove(&id) {
             self.all.remove(&record.rank(id));

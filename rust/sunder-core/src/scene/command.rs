@@ -85,19 +85,24 @@ pub enum Event {
     Hit(Hit, Vec<BodyId>),
     Impact(Impact),
     Entered(BodyId),
-    Removed(BodyId),
     /// Only its `Report` and its changes tell.
     Other,
 }
 
 impl Step {
+    pub fn entering(&self) -> Option<BodyId> {
+        if let Command::Enter(entry) = &self.command { entry.body.ids().next() } else { None }
+    }
+
+    pub fn leaving(&self) -> Option<BodyId> {
+        if let Command::Remove(id) = self.command { Some(id) } else { None }
+    }
+
     pub fn event(&self) -> Event {
         match &self.command {
             Command::Hit(hit, targets) => Event::Hit(hit.to_hit(), targets.clone()),
             Command::Impact(impact) => Event::Impact(*impact),
-            Command::Enter(entry) => entry.body.ids().next().map_or(Event::Other, Event::Entered),
-            Command::Remove(id) => Event::Removed(*id),
-            _ => Event::Other,
+            _ => self.entering().map_or(Event::Other, Event::Entered),
         }
     }
 }

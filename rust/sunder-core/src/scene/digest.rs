@@ -1,7 +1,7 @@
 //! The hash of a scene: the sum of its bodies' own, of which only the changed are worked out again.
 
 use super::{Body, BodyId, Scene};
-use crate::voxels::{digest_of, digest_of_set};
+use crate::voxels::{Grid, Key, digest_of, digest_of_set};
 use crate::{Map, Set};
 
 #[derive(Default)]
@@ -24,6 +24,30 @@ impl Digests {
 }
 
 impl Body {
+    /// The tiles in which it may look or collide unlike another. `None` if that may be all.
+    pub fn tiles_unlike(&self, other: &Self) -> Option<Vec<Key>> {
+        if self.tiling != other.tiling || self.traits != other.traits || self.grid().is_empty() {
+            return None;
+        }
+        let [own, others] =
+            [self, other].map(|body| [body.grid(), &body.wear.look.shades, &body.wear.look.cracks]);
+        let mut tiles = Vec::new();
+        for (a, b) in own.into_iter().zip(others).filter(|(a, b)| a.digest() != b.digest()) {
+            let digest_in = |grid: &Grid, key| grid.chunk(key).map(|chunk| chunk.digest());
+            let keys = a
+                .chunks()
+                .chain(b.chunks())
+                .map(|(key, _)| key)
+                .filter(|&key| digest_in(a, key) != digest_in(b, key));
+            tiles.extend(
+                keys.flat_map(|key| key.cell_box().grown(1).keys()).map(|key| self.tiling.tile_of(key)),
+            );
+        }
+        tiles.sort_unstable();
+        tiles.dedup();
+        Some(tiles)
+    }
+
     /// Covers its voxels, damage, ids and state, but not its pose.
     pub fn digest(&self) -> u64 {
         digest_of([

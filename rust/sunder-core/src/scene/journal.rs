@@ -118,6 +118,17 @@ impl Scene {
         self.journal.is_replica
     }
 
+    pub fn is_journaling(&self) -> bool {
+        self.journal.is_on()
+    }
+
+    /// Those that `take_steps` will ask about, as they entered.
+    pub fn entered_bodies(&self) -> Vec<Arc<Body>> {
+        let body_of =
+            |noted: &Noted| if let Noted::Entered { body, .. } = noted { Some(body.clone()) } else { None };
+        self.journal.noted.iter().flatten().filter_map(body_of).collect()
+    }
+
     /// The steps since the last call. `has_model` tells whether those who play them have a body's model.
     pub fn take_steps(&mut self, has_model: impl Fn(&Body) -> bool) -> Vec<Step> {
         let step_of = |noted| match noted {

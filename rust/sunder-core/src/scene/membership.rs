@@ -24,6 +24,13 @@ impl Scene {
         self.admit(Body::new(id, spec), false)
     }
 
+    /// Adds an empty, destroyed body that is not shared.
+    pub fn add_remains(&mut self, spec: BodySpec) -> BodyId {
+        let mut body = Body::new(self.next_unshared_id(), BodySpec { grid: Grid::default(), ..spec });
+        (body.is_destroyed, body.full_count) = (true, 1);
+        self.admit(body, false)
+    }
+
     /// Adds a removed body again, with its damage. It keeps its ids if it was in this scene.
     pub fn readmit(&mut self, mut body: Body, pose: Affine3, group: u64, was_here: bool) -> BodyId {
         if !was_here {

@@ -131,11 +131,9 @@ impl Authority {
         self.outgoing.push(Outgoing::reliable(peer, &ToReplica::Refusal { number, reason }));
     }
 
-    /// Whether the next `advance` wants a draft. Bodies find their anchors first.
-    pub fn wants_draft(&self, scene: &Scene) -> bool {
-        self.encoding.is_none()
-            && self.peers.values().any(|peer| peer.is_due(self.seconds))
-            && !scene.is_unsettled()
+    /// Whether the next `advance` wants a draft.
+    pub fn wants_draft(&self) -> bool {
+        self.encoding.is_none() && self.peers.values().any(|peer| peer.is_due(self.seconds))
     }
 
     /// `messages` are all since the last call, and `draft` is of the scene after them.

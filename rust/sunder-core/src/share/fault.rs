@@ -32,6 +32,11 @@ impl From<&str> for Fault {
 }
 
 impl Fault {
+    /// Of a recording.
+    pub fn astray() -> Self {
+        "its commands do not lead to the states that it has noted".into()
+    }
+
     /// Whether a change of the scene could mend it.
     pub fn is_of_scene(&self) -> bool {
         matches!(self, Self::OtherModel(_) | Self::MissingBody(_))

@@ -17,7 +17,7 @@ pub use envelope::MAX_CONTENT_BYTES;
 pub(crate) use envelope::{as_bytes, encoded};
 pub use fault::Fault;
 pub use narrator::Narrator;
-pub use packet::{MAX_REQUEST_BYTES, Message, Request};
+pub use packet::{Cause, MAX_REQUEST_BYTES, Message, Request};
 pub use recording::{Playback, Recorder, Recording};
 pub use replica::{Notice, Replica};
 pub use roster::{Label, Name, Presence, Roster};

@@ -25,12 +25,8 @@ pub enum Message {
     Step(Step),
     /// Comes before the step in which its body enters.
     Label(Label),
-    /// Comes before the step of a hit. `answers` is the peer that asked for it, and its number for it.
-    Cause {
-        answers: Option<(i32, u32)>,
-        #[serde(with = "serde_bytes")]
-        user_data: Vec<u8>,
-    },
+    /// Comes before the step of a hit.
+    Cause(Cause),
     /// Goes unreliably, as the next will soon follow.
     Moves {
         time: u64,
@@ -40,10 +36,26 @@ pub enum Message {
         time: u64,
         placements: Vec<(BodyId, Placement)>,
     },
-    /// A piece shrinks away over some seconds.
-    Shrink(BodyId, f32),
+    /// A piece begins to shrink away.
+    Shrink(BodyId),
     /// The authority's `lockstep_hash` at this point of the stream.
     Hash(u64),
+}
+
+/// What a hit has beyond its shape and its effect.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Cause {
+    /// The peer that asked for it, and that peer's number for it.
+    pub answers: Option<(i32, u32)>,
+    pub collision_mask: u32,
+    #[serde(with = "serde_bytes")]
+    pub user_data: Vec<u8>,
+}
+
+impl Default for Cause {
+    fn default() -> Self {
+        Self { answers: None, collision_mask: u32::MAX, user_data: Vec::new() }
+    }
 }
 
 /// A hit that a replica asks for.

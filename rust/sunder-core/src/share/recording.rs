@@ -69,6 +69,10 @@ impl Recording {
         RECORDING.open(bytes)
     }
 
+    pub fn open_end(&self, cast: &Cast, workers: Arc<Workers>) -> Result<Opened, Fault> {
+        self.end.open(cast, workers)
+    }
+
     /// The replica has the first snapshot to open.
     pub fn start(self) -> (Playback, Replica) {
         let replica = Replica::of(self.start.clone());
@@ -77,18 +81,17 @@ impl Recording {
 
     /// Runs all its commands on its first snapshot.
     pub fn replay(self, cast: &Cast, workers: Arc<Workers>) -> Result<Opened, Fault> {
-        const ASTRAY: &str = "its commands do not lead to the states that it has noted";
-        let mut end = self.end.open(cast, workers.clone())?;
+        let mut end = self.open_end(cast, workers.clone())?;
         let (mut playback, mut replica) = self.start();
-        let mut scene = replica.open_snapshot(cast, workers)?.ok_or(ASTRAY)?.scene;
+        let mut scene = replica.open_snapshot(cast, workers)?.ok_or_else(Fault::astray)?.scene;
         scene.chips.limit = 0;
         while let Some(message) = playback.next_by(u64::MAX)? {
             replica.enqueue(message);
-            replica.play_next(&mut scene, cast)?.ok_or(ASTRAY)?;
+            replica.play_next(&mut scene, cast)?.ok_or_else(Fault::astray)?;
             scene.take_changes();
         }
         if scene.lockstep_hash() != end.scene.lockstep_hash() {
-            return Err(ASTRAY.into());
+            return Err(Fault::astray());
         }
         for body in end.scene.body_ids().into_iter().filter_map(|id| end.scene.body(id)) {
             scene.set_pose(body.id, body.pose);

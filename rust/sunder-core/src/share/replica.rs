@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::envelope::{decoded, ensure_within};
 use super::packet::{History, MAX_REQUEST_BYTES, ToAuthority, ToReplica, unpacked_poses, unwrapped, wrapped};
 use super::tracks::{Stride, Tracks};
-use super::{Cast, Fault, Label, MAX_CONTENT_BYTES, Message, Opened, Request, Snapshot};
+use super::{Cast, Cause, Fault, Label, MAX_CONTENT_BYTES, Message, Opened, Request, Snapshot};
 use crate::Map;
 use crate::scene::{BodyId, Event, Report, Scene, Step};
 use crate::workers::Workers;
@@ -20,15 +20,13 @@ const MOST_WAITING: usize = 1 << 16;
 
 /// What the engine has to act on.
 pub enum Notice {
-    /// The step has been played. A hit comes with the number of the request that it answers, if it was
-    /// asked for by that peer, and with its user data.
+    /// The step has been played. Only a hit has a cause.
     Played {
         event: Event,
         report: Report,
-        answers: Option<(i32, u32)>,
-        user_data: Vec<u8>,
+        cause: Cause,
     },
-    Shrink(BodyId, f32),
+    Shrink(BodyId),
     Nothing,
 }
 
@@ -50,7 +48,7 @@ pub struct Replica {
     history: History,
     waiting: VecDeque<Message>,
     labels: Map<BodyId, Label>,
-    cause: (Option<(i32, u32)>, Vec<u8>),
+    cause: Cause,
     tracks: Tracks,
 }
 
@@ -67,6 +65,14 @@ impl Replica {
         matches!(self.phase, Phase::Following)
     }
 
+    pub fn is_lost(&self) -> bool {
+        matches!(self.phase, Phase::Lost)
+    }
+
+    pub fn has_snapshot(&self) -> bool {
+        matches!(self.phase, Phase::Received(_))
+    }
+
     pub fn waiting_count(&self) -> usize {
         self.waiting.len()
     }
@@ -79,7 +85,7 @@ impl Replica {
     /// The packet that asks for a snapshot, when it is time to send one.
     pub fn call(&mut self, seconds: f32) -> Option<Vec<u8>> {
         self.silence -= seconds;
-        (matches!(self.phase, Phase::Lost) && self.silence <= 0.0).then(|| {
+        (self.is_lost() && self.silence <= 0.0).then(|| {
             self.silence = PATIENCE;
             wrapped(&ToAuthority::Join)
         })
@@ -164,10 +170,10 @@ impl Replica {
         self.labels.get(&id)
     }
 
-    /// What the step that `play_next` would play is, for an engine that must act before it.
-    pub fn next_event(&self) -> Option<Event> {
+    /// The body that the next message removes, for an engine that must act before that.
+    pub fn next_leaving(&self) -> Option<BodyId> {
         match self.waiting.front() {
-            Some(Message::Step(step)) if self.is_following() => Some(step.event()),
+            Some(Message::Step(step)) if self.is_following() => step.leaving(),
             _ => None,
         }
     }
@@ -185,10 +191,10 @@ impl Replica {
                 return self.failing(played).map(Some);
             }
             Message::Label(label) => _ = self.labels.insert(label.id, label),
-            Message::Cause { answers, user_data } => self.cause = (answers, user_data),
+            Message::Cause(cause) => self.cause = cause,
             Message::Moves { time, poses } => self.tracks.add(scene, time, unpacked_poses(poses), false),
             Message::Rest { time, placements } => self.tracks.add(scene, time, placements.into_iter(), true),
-            Message::Shrink(id, seconds) => return Ok(Some(Notice::Shrink(id, seconds))),
+            Message::Shrink(id) => return Ok(Some(Notice::Shrink(id))),
             Message::Hash(hash) if hash != scene.lockstep_hash() => {
                 self.lose_track();
                 return Ok(None);
@@ -200,17 +206,14 @@ impl Replica {
 
     fn play(&mut self, step: &Step, scene: &mut Scene, cast: &Cast) -> Result<Notice, Fault> {
         let report = scene.play(step, &|lineage| cast(&self.labels.get(&lineage)?.name))?;
+        if let Some(id) = step.leaving() {
+            self.labels.remove(&id);
+            self.tracks.forget(id);
+        }
         let event = step.event();
-        let (answers, user_data) = match event {
-            Event::Hit(..) => std::mem::take(&mut self.cause),
-            Event::Removed(id) => {
-                self.labels.remove(&id);
-                self.tracks.forget(id);
-                Default::default()
-            }
-            _ => Default::default(),
-        };
-        Ok(Notice::Played { event, report, answers, user_data })
+        let cause =
+            if let Event::Hit(..) = event { std::mem::take(&mut self.cause) } else { Cause::default() };
+        Ok(Notice::Played { event, report, cause })
     }
 
     /// Where the moving bodies are, some seconds on.

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::envelope::Kind;
 use super::{Fault, Label, Name, Presence};
-use crate::scene::{Body, BodyId, Scene, StoredScene};
+use crate::scene::{Body, BodyId, Kick, Scene, StoredScene};
+use crate::space::Motion;
 use crate::voxels::Grid;
 use crate::workers::Workers;
 use crate::{Map, Set};
@@ -74,6 +75,15 @@ impl Draft {
         // A worker must not be the last to hold its own pool.
         scene.workers = Arc::default();
         Self { scene, labels, keepsakes }
+    }
+
+    /// Adds to a body's velocity what the engine has yet to give it.
+    pub fn kick(&mut self, id: BodyId, kick: Kick) {
+        if let Some(motion) = self.scene.body(id).map(|body| body.motion) {
+            let center = self.scene.whole_mass(id).center;
+            let (linear, angular) = (motion.velocity_at(center) + kick.linear, motion.angular + kick.angular);
+            self.scene.set_motion(id, Motion { center, linear, angular });
+        }
     }
 }
 

@@ -49,7 +49,7 @@ impl Game {
         }
         self.host.scene.settle(false, &mut no_ground);
         let messages = messages_of(&mut self.host.scene, &mut self.narrator, TICK);
-        let draft = self.authority.wants_draft(&self.host.scene).then(|| self.host.draft());
+        let draft = self.authority.wants_draft().then(|| self.host.draft());
         self.authority.advance(TICK, &self.host.scene, &messages, draft, LIMITS).unwrap();
         self.authority.take_outgoing()
     }

@@ -30,7 +30,18 @@ pub enum Role {
     Gone,
 }
 
+/// How a piece comes into the world.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Arrival {
+    /// Out of its source, wherever that is by then.
+    Born,
+    /// From a save or an authority, with a pose of its own.
+    Moving,
+    Resting,
+}
+
 pub struct Origin {
+    pub arrival: Arrival,
     pub source: BodyId,
     pub heritage: Rc<Heritage>,
     pub cargo: Vec<Cargo>,
@@ -60,6 +71,10 @@ pub struct Avatar {
     /// Its voxels are no longer those of its model.
     pub is_altered: Cell<bool>,
     pub entered_with: Cell<u64>,
+    /// It entered during play, and not with its level.
+    pub is_late: Cell<bool>,
+    /// Its node has not got the materials that its body has.
+    pub keeps_traits: Cell<bool>,
     /// What is wrong with its properties, so that it is reported once.
     pub fault: RefCell<Option<String>>,
     pub is_retiring: Cell<bool>,
@@ -91,6 +106,8 @@ impl Avatar {
             stretch: Cell::new(Mat3::IDENTITY),
             is_altered: Cell::new(false),
             entered_with: Cell::new(0),
+            is_late: Cell::new(false),
+            keeps_traits: Cell::new(false),
             fault: RefCell::default(),
             is_retiring: Cell::new(false),
             last_motion: Cell::default(),
@@ -156,14 +173,21 @@ impl Avatar {
         inherited.filter(|_| is_unseen).or_else(own).unwrap_or_default()
     }
 
-    /// Parts it from its node. A node that never reached the tree is freed.
-    pub fn end(&self) {
-        let was_unborn = self.role.replace(Role::Gone) == Role::Unborn;
+    /// Parts it from its node, and leaves that as it is.
+    pub fn release_node(&self) -> Option<BodyNode> {
+        self.role.set(Role::Gone);
         self.riders.take();
         self.origin.take();
         self.figure.take();
-        let Some(mut node) = self.node.take().filter(Gd::is_instance_valid) else { return };
+        let mut node = self.node.take().filter(Gd::is_instance_valid)?;
         node.bind_mut().place = None;
+        Some(node)
+    }
+
+    /// Parts it from its node for good. A node that never reached the tree is freed.
+    pub fn end(&self) {
+        let was_unborn = self.role.get() == Role::Unborn;
+        let Some(node) = self.release_node() else { return };
         self.last_node.set(Some(node.instance_id()));
         if let Ok(mut figure) = node.bind().figure.try_borrow_mut() {
             figure.collider.proxies.clear();

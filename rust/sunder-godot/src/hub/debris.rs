@@ -111,6 +111,9 @@ impl Hub {
     }
 
     pub(super) fn enforce_caps(&self) {
+        if self.is_replica() {
+            return;
+        }
         let limits = self.options.borrow().limits;
         let surplus = self.debris.borrow_mut().over_caps(&limits, self.view());
         for avatar in self.avatars_of(&surplus) {
@@ -161,13 +164,13 @@ impl Hub {
 
     pub fn clear_pieces(&self) {
         self.scene.borrow_mut().chips.clear();
-        self.retire_now(self.pieces_where(|body| body.is_free));
+        self.retire_now(self.pieces_where(|body| body.is_free && !self.is_puppet(body.id)));
     }
 
     pub(super) fn tend_debris(&self, seconds: f32) {
         let (limits, removal) = (self.options.borrow().limits, self.options.borrow().removal);
         let expired = self.debris.borrow_mut().advance(seconds, &limits);
-        for avatar in self.avatars_of(&expired) {
+        for avatar in self.avatars_of(&expired).into_iter().filter(|avatar| !self.is_puppet(avatar.id)) {
             match removal {
                 Removal::Unseen => self.leaving.borrow_mut().in_view.push_back(avatar),
                 _ => self.start_fade(avatar, removal),
@@ -181,7 +184,7 @@ impl Hub {
         self.make_announcements();
     }
 
-    fn start_fade(&self, avatar: Rc<Avatar>, removal: Removal) {
+    pub(super) fn start_fade(&self, avatar: Rc<Avatar>, removal: Removal) {
         let (Some(mut node), Some(body)) = (avatar.landed_node(), self.snapshot(avatar.id)) else {
             return self.retire(avatar);
         };
@@ -191,6 +194,7 @@ impl Hub {
         }
         self.release_rubble(&avatar);
         avatar.role.set(Role::Fading);
+        self.tell(|| (removal == Removal::Shrink).then_some(sunder_core::share::Message::Shrink(avatar.id)));
         self.debris.borrow_mut().set_awake(avatar.id, false);
         make_ghost(&mut node);
         let (to_node, bounds) = (node.get_global_transform().affine_inverse().core(), body.world_bounds());
@@ -257,7 +261,8 @@ impl Hub {
             center.length() > LOST_DISTANCE
                 || (center.y < bottom && self.floor_under(center + Vec3::Y, 1000.0).is_none())
         };
-        let lost: Vec<_> = self.debris.borrow().awake_ids().filter(is_lost).collect();
+        let lost: Vec<_> =
+            self.debris.borrow().awake_ids().filter(|&id| !self.is_puppet(id)).filter(is_lost).collect();
         self.avatars_of(&lost).into_iter().for_each(|avatar| self.retire(avatar));
     }
 }

@@ -9,14 +9,14 @@ use crate::nodes::{DestructionRequest, DestructionResult};
 
 impl Hub {
     pub fn blast_request(&self, position: Vector3, radius: f32, damage: f32) -> Gd<DestructionRequest> {
-        DestructionRequest::of_sphere(&self.scene.borrow().blast_hit(position.core(), radius, damage))
+        DestructionRequest::of_hit(&self.scene.borrow().blast_hit(position.core(), radius, damage))
     }
 
     /// Sets off at most `most` of the explosions that destroyed bodies have queued.
     pub(super) fn run_explosions(&self, most: usize) {
         let next = || self.scene.borrow_mut().next_explosion();
         for hit in std::iter::from_fn(next).take(most) {
-            self.explode(DestructionRequest::of_sphere(&hit), None).or_report(&self.node());
+            self.explode(DestructionRequest::of_hit(&hit), None).or_report(&self.node());
         }
     }
 
@@ -38,6 +38,7 @@ impl Hub {
         act: impl FnOnce(&mut Scene) -> Result<Report, E>,
     ) -> Result<Gd<DestructionResult>, String> {
         let (_timed, _nested) = (self.clock.timed(), self.nested()?);
+        self.ensure_own_say()?;
         self.catch_up();
         let is_enabled = self.options.borrow().is_enabled;
         let report = if is_enabled {
@@ -55,7 +56,7 @@ impl Hub {
         self.avatar(id).inspect(|avatar| self.read_traits(avatar));
         let bounds = self.snapshot(id).map(|body| body.world_bounds()).unwrap_or_default();
         let result = self.work(|scene| Ok::<_, String>(scene.apply_damage(id, amount)))?;
-        let request = DestructionRequest::of_sphere(&Hit {
+        let request = DestructionRequest::of_hit(&Hit {
             damage: amount,
             ..Hit::sphere(bounds.center(), bounds.size().length() * 0.5)
         });

@@ -115,31 +115,56 @@ impl Hub {
         request: Request,
         caller: Option<Gd<DestructionCaller>>,
     ) -> Result<Gd<DestructionResult>, String> {
+        self.explode_for(request, caller, None)
+    }
+
+    /// `answers` is the peer that has asked for it, and that peer's number for it.
+    pub(super) fn explode_for(
+        &self,
+        request: Request,
+        caller: Option<Gd<DestructionCaller>>,
+        answers: Option<(i32, u32)>,
+    ) -> Result<Gd<DestructionResult>, String> {
         let (_timed, _nested) = (self.clock.timed(), self.nested()?);
         request.bind().to_core()?;
         caller.as_ref().map_or(Ok(()), |caller| self.ask_caller(caller, &request))?;
-        let (hit, mut targets) = self.targets(&request)?;
+        if self.is_replica() {
+            return self.ask_authority(request, alive(&caller));
+        }
+        let (mut hit, mut targets) = self.targets(&request)?;
         let is_enabled = self.options.borrow().is_enabled;
-        targets.retain(|_| is_enabled);
+        if !is_enabled {
+            (hit.impulse, targets) = (0.0, Vec::new());
+        }
         self.hit_count.set(self.hit_count.get() + u64::from(is_enabled));
+        self.tell_cause(&request, answers);
+        let (report, result) =
+            (self.change(|scene, _| scene.hit(&hit, &ids_of(&targets))), DestructionResult::new_gd());
+        self.conclude(hit, &targets, &report, request, alive(&caller), result.clone());
+        Ok(result)
+    }
 
-        let report = self.change(|scene, _| scene.hit(&hit, &ids_of(&targets)));
+    /// Fills in the result of a hit that the core has made, and emits the first of its signals.
+    pub(super) fn conclude(
+        &self,
+        hit: Hit,
+        targets: &[Rc<Avatar>],
+        report: &Report,
+        request: Request,
+        caller: Option<Gd<DestructionCaller>>,
+        mut result: Gd<DestructionResult>,
+    ) {
         let damaged = self.avatars_of(&report.damaged);
-        let mut result = self.result_of(&report, &targets);
+        self.fill_in(&mut result, report, targets);
         result.bind_mut().request = Some(request.clone());
-        let push = (is_enabled && hit.impulse != 0.0).then(|| (hit, request.bind().collision_mask));
-        self.await_landing(Outcome {
-            caller: alive(&caller),
-            push,
-            ..self.outcome_of(&report, Some(result.clone()))
-        });
+        let push = (hit.impulse != 0.0).then(|| (hit, request.bind().collision_mask));
+        self.await_landing(Outcome { caller: alive(&caller), push, ..self.outcome_of(report, Some(result)) });
         for node in damaged.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect::<Vec<_>>() {
             emit(&node, "hit", &[request.to_variant()]);
             if let Some(caller) = caller.as_ref().filter(|_| node.is_instance_valid()) {
                 emit(caller, "object_damaged", &[node.to_variant(), request.to_variant()]);
             }
         }
-        Ok(result)
     }
 
     /// Every change of the core goes through here: new pieces get their avatars, and the user's
@@ -164,6 +189,12 @@ impl Hub {
     }
 
     pub(super) fn result_of(&self, report: &Report, targets: &[Rc<Avatar>]) -> Gd<DestructionResult> {
+        let mut result = DestructionResult::new_gd();
+        self.fill_in(&mut result, report, targets);
+        result
+    }
+
+    fn fill_in(&self, result: &mut Gd<DestructionResult>, report: &Report, targets: &[Rc<Avatar>]) {
         let mut by_material = VarDictionary::new();
         for &(id, index, count) in &report.removed_by_material {
             let node = self.avatar(id).and_then(|avatar| self.node_on_demand(&avatar));
@@ -174,14 +205,12 @@ impl Hub {
                 );
             }
         }
-        let (mut result, targets) = (DestructionResult::new_gd(), self.nodes_of(targets));
+        let targets = self.nodes_of(targets);
         let mut fields = result.bind_mut();
         (fields.targets, fields.removed_by_material) = (targets, by_material);
         (fields.removed_voxels, fields.dust_voxels) =
             (report.removed_voxels as i64, report.dust_voxels as i64);
         fields.added_voxels = report.added_voxels as i64;
-        drop(fields);
-        result
     }
 
     /// Runs a break of one body, which may be refused with a reason.
@@ -191,6 +220,7 @@ impl Hub {
         act: impl FnOnce(&mut Scene) -> Result<(Report, [Vec<BodyId>; 2]), String>,
     ) -> Result<Gd<DestructionResult>, String> {
         let (_timed, _nested) = (self.clock.timed(), self.nested()?);
+        self.ensure_own_say()?;
         let avatar = self.avatar(id).ok_or("it has left its world")?;
         self.catch_up();
         self.read(&avatar, true);

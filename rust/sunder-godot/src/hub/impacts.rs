@@ -256,7 +256,7 @@ impl Hub {
         });
     }
 
-    fn tell_impacted(&self, avatar: Rc<Avatar>, position: Vec3, speed: f32) {
+    pub(super) fn tell_impacted(&self, avatar: Rc<Avatar>, position: Vec3, speed: f32) {
         self.announce(move |_| {
             _ = avatar
                 .node()

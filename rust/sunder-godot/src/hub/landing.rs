@@ -9,12 +9,12 @@ use std::time::Duration;
 use godot::prelude::*;
 use sunder_core::Set;
 use sunder_core::geometry::{TileGeometry, TileJob};
-use sunder_core::scene::{BodyId, Changes};
+use sunder_core::scene::{BodyId, Changes, Kick};
 use sunder_core::space::Aabb;
 use sunder_core::voxels::Key;
 use sunder_core::workers::{Task, map_on_current_pool};
 
-use super::avatar::{Avatar, Origin, Role};
+use super::avatar::{Arrival, Avatar, Origin, Role};
 use super::outcome::Outcome;
 use super::physics::{Plan, fit_for};
 use super::{Hub, emit};
@@ -112,7 +112,9 @@ impl Hub {
             };
             let avatar = Avatar::new(birth.id, true, body.state(), source.mass_scale.get());
             avatar.fault.replace(source.fault.borrow().clone());
+            avatar.keeps_traits.set(source.keeps_traits.get());
             avatar.origin.replace(Some(Origin {
+                arrival: Arrival::Born,
                 source: birth.source,
                 heritage: heritage.clone(),
                 cargo: Vec::new(),
@@ -138,8 +140,26 @@ impl Hub {
 
     /// Has a body embodied anew.
     pub(super) fn touch(&self, id: BodyId) {
-        self.landings.borrow_mut().open.tiles.entry(id).or_default();
+        self.touch_tiles(id, Vec::new());
+    }
+
+    pub(super) fn touch_tiles(&self, id: BodyId, tiles: Vec<Key>) {
+        self.landings.borrow_mut().open.tiles.entry(id).or_default().extend(tiles);
         self.schedule_landing();
+    }
+
+    pub(super) fn is_landing(&self) -> bool {
+        self.landings.borrow().is_running
+    }
+
+    /// The changes of velocity that bodies will get as they land.
+    pub(super) fn pending_kicks(&self) -> Vec<(BodyId, Kick)> {
+        let landings = self.landings.borrow();
+        let plans = landings.queue.iter().flat_map(|landing| landing.plans.iter().chain(&landing.fragments));
+        plans
+            .filter_map(|plan| Some((plan.avatar.id, plan.kick?)))
+            .chain(landings.open.kicks.clone())
+            .collect()
     }
 
     /// At the end of this step: after all its hits, and before anything is drawn or simulated.
@@ -174,12 +194,14 @@ impl Hub {
         let Some(_nested) = crate::convert::OrReport::or_report(self.nested(), &self.node()) else { return };
         for _ in 0..MOST_FLUSH_ROUNDS {
             self.catch_up();
+            // A fault is named by the next tick.
+            _ = self.play_waiting(false);
             self.run_impacts(Duration::MAX);
             self.run_explosions(usize::MAX);
             self.apply_stress(sunder_core::scene::Scene::finish_stress);
             self.land(false);
             self.show_stress(true);
-            if !(self.has_landings() || self.scene.borrow().pending_explosions() > 0)
+            if !(self.has_landings() || (self.scene.borrow().pending_explosions() > 0 && !self.is_replica()))
                 || self.landings.borrow().is_running
             {
                 return;
@@ -272,7 +294,7 @@ impl Hub {
             if !keys.is_empty() {
                 chunks += body.tiling.chunks_in(keys.len(), body.grid());
                 tiles.extend(keys.into_iter().map(|key| (plans.len(), jobs.len(), key)));
-                jobs.push(body.tile_job(fit));
+                jobs.push(self.tile_job(body, fit));
             }
             plans.push(Plan::of(avatar, body, changes.kicks.get(&id).copied(), fragments.contains(&id)));
         }

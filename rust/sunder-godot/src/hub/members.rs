@@ -45,20 +45,23 @@ pub fn spec_of(node: &BodyNode, traits: Traits) -> BodySpec {
 fn all_tiles(
     node: &BodyNode,
     body: &Body,
-    fit: Fit,
+    job: TileJob,
     is_intact: bool,
     workers: &sunder_core::workers::Workers,
 ) -> Tiles {
     let build = || {
-        let (job, keys): (TileJob, _) = (body.tile_job(fit), body.tiling.tiles_of(body.grid()));
+        let keys = body.tiling.tiles_of(body.grid());
         // In batches, so that a huge model's vertices are never all in memory twice.
         let batches =
             keys.chunks(256).flat_map(|keys| keys.iter().zip(workers.map(keys, 8, |&key| job.build(key))));
         batches.map(|(&key, geometry)| Tile::new(key, geometry, None)).collect()
     };
-    let model = node.bind().model().filter(|_| is_intact && body.tangible().count() == body.grid().count());
+    let model = node
+        .bind()
+        .model()
+        .filter(|_| is_intact && [&job.shown, &job.solid].iter().all(|it| it.count() == body.grid().count()));
     match model {
-        Some(mut model) => model.bind_mut().shared_tiles(fit, build),
+        Some(mut model) => model.bind_mut().shared_tiles(job.fit, build),
         None => build(),
     }
 }
@@ -79,8 +82,10 @@ fn show_in_editor(node: &mut BodyNode) {
     let mut scene = Scene::new(super::workers(None));
     let id = scene.add(spec_of(node, traits));
     let Some(body) = scene.snapshot(id) else { return };
-    let (frame, tiles) =
-        (node.bind().frame_about(body.pivot), all_tiles(node, &body, Fit::None, true, &scene.workers));
+    let (frame, tiles) = (
+        node.bind().frame_about(body.pivot),
+        all_tiles(node, &body, body.tile_job(Fit::None), true, &scene.workers),
+    );
     show_anew(node, frame, tiles, true);
     if node.get_shape_owners().is_empty() {
         // Without an owner the editor asks for a collision shape.
@@ -129,15 +134,8 @@ pub fn follow_model(node: &mut BodyNode) {
     }
 }
 
-pub fn restore(node: &mut BodyNode) -> Result<(), String> {
-    if node.bind().is_piece {
-        return Err("a piece cannot be restored. Restore the body that it came from".into());
-    }
-    let home = node.bind().home();
-    let told = home.as_ref().and_then(|(hub, id)| hub.avatar(*id)).map(|avatar| avatar.state.get());
-    let pieces = home.as_ref().map(|(hub, id)| hub.pieces_of(*id)).unwrap_or_default();
-    let loans = home.as_ref().map(|(hub, id)| hub.loans_of(*id)).unwrap_or_default();
-    leave(node);
+/// Puts a node that has come loose where it last stood, at rest.
+pub(super) fn put_back(node: &mut BodyNode) {
     let stood = node.bind_mut().stood.take();
     if let Some((transform, was_top_level)) = stood {
         node.set_as_top_level(was_top_level);
@@ -146,6 +144,19 @@ pub fn restore(node: &mut BodyNode) -> Result<(), String> {
     }
     node.set_linear_velocity(Vector3::ZERO);
     node.set_angular_velocity(Vector3::ZERO);
+}
+
+pub fn restore(node: &mut BodyNode) -> Result<(), String> {
+    if node.bind().is_piece {
+        return Err("a piece cannot be restored. Restore the body that it came from".into());
+    }
+    let home = node.bind().home();
+    home.iter().try_for_each(|(hub, _)| hub.ensure_own_say())?;
+    let told = home.as_ref().and_then(|(hub, id)| hub.avatar(*id)).map(|avatar| avatar.state.get());
+    let pieces = home.as_ref().map(|(hub, id)| hub.pieces_of(*id)).unwrap_or_default();
+    let loans = home.as_ref().map(|(hub, id)| hub.loans_of(*id)).unwrap_or_default();
+    leave(node);
+    put_back(node);
     rebuild(node, false);
     if let Some((hub, _)) = home {
         hub.give_back(loans, node);
@@ -217,8 +228,11 @@ impl Hub {
         let is_outdated = |stash: &mut Stash| {
             stash.is_void || !(stash.is_altered || is_piece || stash.model_revision == revision)
         };
-        let old_id =
-            stash.take_if(is_outdated).filter(|stash| stash.run == self.run()).map(|stash| stash.body.id);
+        let is_own = |run, id: BodyId| run == self.run() && id.is_shared() != self.is_replica();
+        let old_id = stash
+            .take_if(is_outdated)
+            .filter(|stash| is_own(stash.run, stash.body.id))
+            .map(|stash| stash.body.id);
         let group = ancestor::<VoxelGroup>(&node.clone().upcast())
             .map_or(0, |mut group| group.bind_mut().id_in(self));
         let kept = stash.as_ref().map(|stash| (stash.mass_scale, stash.is_altered, stash.stretch));
@@ -226,7 +240,7 @@ impl Hub {
         let (id, frame) = match stash {
             Some(Stash { body, run, .. }) => {
                 let frame = Affine3::from_mat3(stretch) * node.bind().frame_about(body.pivot);
-                let (was_here, pose) = (run == self.run(), node.get_global_transform().core() * frame);
+                let (was_here, pose) = (is_own(run, body.id), node.get_global_transform().core() * frame);
                 let group = if was_here && body.is_free { body.group } else { group };
                 (self.scene.borrow_mut().readmit(Arc::unwrap_or_clone(body), pose, group, was_here), frame)
             }
@@ -248,6 +262,7 @@ impl Hub {
         avatar.entered_with.set(count);
         self.authored.borrow_mut().extend((!is_piece).then_some(id));
         avatar.attach(node, self);
+        self.enrol(&avatar, node);
         self.avatars.borrow_mut().insert(id, avatar.clone());
 
         node.set_notify_local_transform(true);
@@ -256,7 +271,12 @@ impl Hub {
         let Some(body) = self.snapshot(id) else { return };
         let (fit, workers) = (super::physics::fit_for(&avatar, &body), self.scene.borrow().workers.clone());
         avatar.fit.set(Some(fit));
-        show_anew(node, frame, all_tiles(node, &body, fit, kept.is_none(), &workers), !is_altered);
+        show_anew(
+            node,
+            frame,
+            all_tiles(node, &body, self.tile_job(&body, fit), kept.is_none(), &workers),
+            !is_altered,
+        );
         self.embody_entering(&avatar, &body);
         self.note_entered(&body);
     }
@@ -273,15 +293,21 @@ impl Hub {
         }
     }
 
-    /// Takes a body out of the world. What it held falls by the end of the frame.
-    pub(super) fn expel(&self, id: BodyId) -> Option<Arc<Body>> {
-        let avatar = self.avatars.borrow_mut().remove(&id)?;
+    pub(super) fn forget_avatar(&self, id: BodyId) {
+        let Some(avatar) = self.avatars.borrow_mut().remove(&id) else { return };
         avatar.node_id().and_then(|node| self.ids_by_node.borrow_mut().remove(&node));
         self.release_rubble(&avatar);
-        avatar.end();
         self.debris.borrow_mut().forget(id);
         self.proxied.borrow_mut().remove(&id);
         self.authored.borrow_mut().remove(&id);
+    }
+
+    /// Takes a body out of the world. What it held falls by the end of the frame.
+    pub(super) fn expel(&self, id: BodyId) -> Option<Arc<Body>> {
+        let avatar = self.avatar(id)?;
+        self.strike_off(&avatar);
+        self.forget_avatar(id);
+        avatar.end();
         let body = self.scene.borrow_mut().remove(id);
         if self.avatars.borrow().is_empty() {
             self.start_afresh();
@@ -293,7 +319,7 @@ impl Hub {
 
     /// Resources and lists change without notice, so they are read again before they matter.
     pub(super) fn read_traits(&self, avatar: &Avatar) {
-        let Some(node) = avatar.node() else { return };
+        let Some(node) = avatar.node().filter(|_| !avatar.keeps_traits.get()) else { return };
         let id_of = |other: &BodyNode| {
             other.bind().place.filter(|place| place.world == self.key).map(|place| place.id)
         };

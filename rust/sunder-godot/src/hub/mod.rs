@@ -24,6 +24,7 @@ mod poses;
 mod queries;
 mod rigs;
 mod rubble;
+mod sharing;
 mod space;
 mod stress;
 mod touch;
@@ -52,6 +53,7 @@ pub use members::{
     refresh_traits, restore,
 };
 pub use pool::return_to_pool;
+pub use sharing::{Refusal, Tidings};
 pub use space::Space;
 
 use crate::effects::{Cue, Instances, Stage};
@@ -118,6 +120,11 @@ pub struct Hub {
     stale: RefCell<Vec<BodyId>>,
     /// Bodies with proxies, whose settings are polled in turn.
     proxied: RefCell<BTreeSet<BodyId>>,
+    sharing: RefCell<sharing::Sharing>,
+    /// It follows another peer or a recording. `sharing` knows more, but cannot always be borrowed.
+    is_replica: Cell<bool>,
+    /// Nobody looks at it, so it has no meshes, chips or effects.
+    is_unseen: Cell<bool>,
     clock: clock::Clock,
     /// A node has left the tree, and may have been the parent-to-be of pieces.
     may_have_orphans: Cell<bool>,
@@ -157,6 +164,10 @@ fn workers(count: Option<usize>) -> Arc<Workers> {
 /// Other threads work alone, as nothing would end a pool of theirs.
 pub fn workers_for_this_thread() -> Arc<Workers> {
     if godot::init::is_main_thread() { workers(None) } else { Arc::default() }
+}
+
+fn is_dedicated_server() -> bool {
+    godot::classes::Os::singleton().has_feature("dedicated_server")
 }
 
 fn next_run() -> u64 {
@@ -245,6 +256,9 @@ impl Hub {
             authored: RefCell::default(),
             stale: RefCell::default(),
             proxied: RefCell::default(),
+            sharing: RefCell::default(),
+            is_replica: Cell::new(false),
+            is_unseen: Cell::new(is_dedicated_server()),
             clock: clock::Clock::default(),
             may_have_orphans: Cell::new(false),
             hit_count: Cell::new(0),
@@ -269,13 +283,18 @@ impl Hub {
 
     /// Forgets all but the settings and the pool.
     fn start_afresh(&self) {
+        let mut scene = Scene::new(self.scene.borrow().workers.clone());
+        scene.reseed(self.options.borrow().seed);
+        self.replace_scene(scene);
+        self.start_sharing_afresh();
+    }
+
+    fn replace_scene(&self, scene: Scene) {
         self.abandon_landings();
         for avatar in self.avatars.take().into_values() {
             avatar.end();
         }
-        let workers = self.scene.borrow().workers.clone();
-        self.scene.replace(Scene::new(workers));
-        self.scene.borrow_mut().reseed(self.options.borrow().seed);
+        self.scene.replace(scene);
         self.run.set(next_run());
         self.hit_count.set(0);
         self.poses.take();
@@ -318,9 +337,16 @@ impl Hub {
         if new.worker_threads != old.worker_threads {
             scene.workers = workers(new.worker_threads);
         }
-        scene.chips.limit = new.max_chips;
-        scene.settings = new.scene;
-        scene.stress.settings = StressSettings { gravity: self.space.gravity(), ..new.stress };
+        scene.chips.limit = if self.is_unseen.get() { 0 } else { new.max_chips };
+        let enabled = new.stress.enabled && !self.is_replica();
+        scene.stress.settings = StressSettings { enabled, gravity: self.space.gravity(), ..new.stress };
+        if !self.is_replica() {
+            scene.settings = new.scene;
+        }
+    }
+
+    pub fn set_unseen(&self, is_unseen: bool) {
+        self.is_unseen.set(is_unseen || is_dedicated_server());
     }
 
     fn options(&self) -> Options {
@@ -359,17 +385,28 @@ impl Hub {
         self.read_options();
         self.read_moved();
         self.track_group_motion(seconds);
+        if self.is_replica() {
+            self.follow_for(seconds);
+            self.step_stress();
+        } else {
+            self.decide(seconds);
+        }
+        self.tend_rubble(seconds);
+        self.wake_vacated();
+        self.tend_debris(seconds);
+        self.narrate(seconds);
+        self.find_chip_floors();
+        self.poll_proxies();
+    }
+
+    /// What a replica is told instead.
+    fn decide(&self, seconds: f32) {
         self.settle_in_tick();
         self.find_impacts(seconds);
         self.step_stress();
         self.step_fire(seconds);
         // A chain waits for its own debris, or its landings would pile up.
         self.run_explosions(usize::from(self.pending_landings() <= 2));
-        self.tend_rubble(seconds);
-        self.wake_vacated();
-        self.tend_debris(seconds);
-        self.find_chip_floors();
-        self.poll_proxies();
     }
 
     /// Once for each frame drawn, after the game's scripts.
@@ -381,6 +418,9 @@ impl Hub {
         } else if self.clock.spent() < self.options.borrow().frame_budget / 4 {
             self.refill_pool();
             self.ready_effects();
+        }
+        if self.is_unseen.get() {
+            return self.cues.borrow_mut().clear();
         }
         let before = self.clock.spent();
         let budget = self.options.borrow().frame_budget;

@@ -7,12 +7,13 @@ use godot::classes::RigidBody3D;
 use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::prelude::*;
 use sunder_core::debris::{LARGE_ISLAND, SMALL_DEBRIS};
+use sunder_core::geometry::TileJob;
 use sunder_core::geometry::{Fit, TileGeometry, Tiling};
 use sunder_core::scene::{Body, BodyId, Kick, State};
 use sunder_core::space::{Motion, orientation};
 use sunder_core::voxels::Key;
 
-use super::avatar::{Avatar, Role};
+use super::avatar::{Arrival, Avatar, Role};
 use super::{Hub, ancestor, emit};
 use crate::convert::{ToCore, ToEngine};
 use crate::figure::{ColliderMode, Tile, Tiles};
@@ -28,7 +29,7 @@ pub struct Plan {
     role: Role,
     state: State,
     riders: Vec<BodyId>,
-    kick: Option<Kick>,
+    pub kick: Option<Kick>,
     motion: Motion,
     has_new_tiles: bool,
     /// The boxes that its node has been given ahead of time.
@@ -128,6 +129,11 @@ fn bake_scale(avatar: &Avatar, node: &BodyNode, body: &Body, axes: Mat3) {
 }
 
 impl Hub {
+    pub(super) fn tile_job(&self, body: &Body, fit: Fit) -> TileJob {
+        let job = body.tile_job(fit);
+        if self.is_unseen.get() { TileJob { shown: Default::default(), ..job } } else { job }
+    }
+
     /// The node of a piece that has not landed, made and dressed, but not in the tree.
     pub(super) fn make_node(&self, avatar: &Avatar) -> Option<BodyNode> {
         if let Some(node) = avatar.node() {
@@ -176,6 +182,7 @@ impl Hub {
                 .origin
                 .borrow()
                 .as_ref()
+                .filter(|origin| origin.arrival == Arrival::Born)
                 .and_then(|origin| scene.body(origin.source))
                 .map(|body| (body.pose, body.motion));
             if let Some((pose, motion)) = source {
@@ -329,6 +336,9 @@ impl Hub {
             layer.inspect(|&layer| node.set_collision_layer(layer));
             mask.inspect(|&mask| node.set_collision_mask(mask));
         }
+        if self.is_puppet(body.id) {
+            return DestructibleVoxel::hold_still(node, true);
+        }
         if plan.is_fragment {
             self.make_slippery(&plan.avatar, node);
         }
@@ -376,6 +386,9 @@ impl Hub {
             node.reset_physics_interpolation();
         }
         self.hand_over(origin.cargo, avatar);
+        if origin.arrival == Arrival::Resting {
+            self.lay_to_rest(avatar);
+        }
         let avatar = avatar.clone();
         self.announce(move |hub| {
             _ = avatar.node().inspect(|node| emit(&hub.node(), "piece_spawned", &[node.to_variant()]))

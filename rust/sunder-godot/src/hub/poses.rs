@@ -157,7 +157,7 @@ impl Hub {
         for avatar in moved {
             avatar.is_moved.set(false);
             self.read(&avatar, false);
-            if avatar.role.get() == Role::Dynamic && !avatar.is_stirred.replace(true) {
+            if avatar.role.get() == Role::Dynamic && !self.is_replica() && !avatar.is_stirred.replace(true) {
                 self.poses.borrow_mut().stirred.push(avatar);
             }
         }
@@ -229,12 +229,16 @@ impl Hub {
         });
     }
 
+    pub(super) fn follow_models(&self) {
+        let stale = self.avatars_of(&self.stale.take());
+        stale.iter().filter_map(|avatar| avatar.node()).for_each(DestructibleVoxel::follow_model);
+    }
+
     /// Brings the core up to date with the scene tree, before a question or a hit.
     pub fn catch_up(&self) {
         let _timed = self.clock.timed();
         self.drop_orphans();
-        let stale = self.avatars_of(&self.stale.take());
-        stale.iter().filter_map(|avatar| avatar.node()).for_each(DestructibleVoxel::follow_model);
+        self.follow_models();
         self.read_options();
         self.read_moved();
         let few =
@@ -259,7 +263,7 @@ impl Hub {
     fn settle(&self, is_final: bool) {
         let doubted = Vec::from_iter(std::mem::take(&mut self.poses.borrow_mut().doubted));
         self.avatars_of(&doubted).iter().for_each(|avatar| self.read_traits(avatar));
-        if !is_final && !self.scene.borrow().is_unsettled() {
+        if self.is_replica() || !(is_final || self.scene.borrow().is_unsettled()) {
             return;
         }
         let entering: Vec<_> =

@@ -116,6 +116,7 @@ impl Hub {
                 (self.pending_landings()
                     + scene.stress_jobs()
                     + scene.pending_explosions()
+                    + self.unplayed_messages()
                     + self.impacts.borrow().len()) as u64,
             ),
             ("burning_voxels", scene.burning_voxels()),
@@ -136,7 +137,10 @@ impl Hub {
         scene.validate()?;
         let mut known: Vec<_> = self.avatars.borrow().keys().copied().collect();
         known.sort_unstable();
-        if known != scene.body_ids() {
+        let mut ids = scene.body_ids();
+        // A replica keeps the bodies whose nodes the game has freed.
+        ids.retain(|id| !self.is_replica() || known.binary_search(id).is_ok());
+        if known != ids {
             return Err("the bodies and their avatars differ".into());
         }
         let stray =

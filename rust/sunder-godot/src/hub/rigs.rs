@@ -20,7 +20,7 @@ impl Hub {
     pub(super) fn ask_rules(&self, report: &mut Report) {
         loop {
             let unasked: Vec<_> = self.scene.borrow_mut().take_unasked_rules().into_iter().collect();
-            if unasked.is_empty() {
+            if unasked.is_empty() || self.is_replica() {
                 return;
             }
             let Some(_nested) = self.nested().or_report(&self.node()) else { return };

@@ -106,7 +106,9 @@ enum Footing {
 impl Hub {
     pub(super) fn tend_rubble(&self, seconds: f32) {
         self.follow_rubble_settings();
-        self.freeze_resting(seconds);
+        if !self.is_replica() {
+            self.freeze_resting(seconds);
+        }
         self.check_a_ground();
         self.merge_a_patch(seconds);
     }
@@ -201,6 +203,24 @@ impl Hub {
         if is_firm { Footing::Firm(grounds.into_iter().collect()) } else { Footing::Movable }
     }
 
+    /// For a piece that is known to lie still.
+    pub(super) fn lay_to_rest(&self, avatar: &Rc<Avatar>) {
+        let (Some(mut node), Some(body)) = (avatar.landed_node(), self.snapshot(avatar.id)) else { return };
+        let is_alone = avatar.role.get() == Role::Dynamic && avatar.riders.borrow().is_empty();
+        if is_alone && self.is_puppet(avatar.id) {
+            return self.freeze(avatar, body.world_bounds(), Vec::new());
+        } else if is_alone && self.options.borrow().settle_rubble {
+            let shapes = self.foreign_shapes(body.world_bounds().grown(TOUCH), node.get_collision_mask());
+            if shapes.iter().all(|shape| shape.is_ground()) {
+                let grounds: BTreeSet<_> = shapes.iter().map(|shape| shape.rid.to_u64()).collect();
+                return self.freeze(avatar, body.world_bounds(), grounds.into_iter().collect());
+            }
+        }
+        self.read(avatar, false);
+        node.set_sleeping(true);
+        self.debris.borrow_mut().set_awake(avatar.id, false);
+    }
+
     fn freeze(&self, avatar: &Rc<Avatar>, bounds: Aabb, grounds: Vec<u64>) {
         let Some(mut node) = avatar.landed_node() else { return };
         self.read(avatar, false);
@@ -213,8 +233,9 @@ impl Hub {
 
         let is_small =
             self.snapshot(avatar.id).is_some_and(|body| body.grid().chunk_count() <= MOST_MERGED_CHUNKS);
-        let parent =
-            node.get_parent().filter(|_| is_small && node.is_visible() && self.options.borrow().merge_rubble);
+        let parent = node.get_parent().filter(|_| {
+            is_small && node.is_visible() && !self.is_unseen.get() && self.options.borrow().merge_rubble
+        });
         let place = (bounds.center() / PATCH).round().as_ivec3();
         let patch =
             parent.map(|parent| PatchKey { parent: parent.instance_id(), place, look: node.bind().look() });
@@ -260,7 +281,9 @@ impl Hub {
             else {
                 continue;
             };
-            if avatar.role.get() == Role::Rubble {
+            if self.is_puppet(id) {
+                self.release_rubble(&avatar);
+            } else if avatar.role.get() == Role::Rubble {
                 self.release_rubble(&avatar);
                 avatar.role.set(Role::Dynamic);
                 DestructibleVoxel::let_go(&mut node);
@@ -290,7 +313,7 @@ impl Hub {
         });
         let carriers: Vec<_> = bodies.into_iter().filter_map(|id| scene.whole_of(id).next()).collect();
         drop(scene);
-        carriers.into_iter().for_each(|id| self.thaw(id));
+        carriers.into_iter().filter(|&id| !self.is_puppet(id)).for_each(|id| self.thaw(id));
     }
 
     /// Asks for one piece on one ground whether that is still there.

@@ -28,6 +28,16 @@ impl Hub {
         self.disturbances.borrow_mut().vacated.push(place);
     }
 
+    /// Chips, and the game's own rigid bodies.
+    pub(super) fn wake_foreign(&self, place: Aabb) {
+        self.scene.borrow_mut().chips.wake(place);
+        let shapes = self.foreign_shapes(place, u32::MAX);
+        shapes
+            .iter()
+            .filter_map(|shape| shape.as_a::<RigidBody3D>())
+            .for_each(|mut body| body.set_sleeping(false));
+    }
+
     pub(super) fn wake_vacated(&self) {
         if self.disturbances.borrow().is_empty() || self.space.state().is_none() {
             return;
@@ -38,14 +48,7 @@ impl Hub {
         if places.len() > MOST_QUERIES {
             places = vec![places.iter().fold(Aabb::default(), |all, &place| all.union(place))];
         }
-        for place in places.into_iter().filter(|place| !place.is_empty()) {
-            self.scene.borrow_mut().chips.wake(place);
-            let shapes = self.foreign_shapes(place, u32::MAX);
-            shapes
-                .iter()
-                .filter_map(|shape| shape.as_a::<RigidBody3D>())
-                .for_each(|mut body| body.set_sleeping(false));
-        }
+        places.into_iter().filter(|place| !place.is_empty()).for_each(|place| self.wake_foreign(place));
         pushes.iter().for_each(|(hit, mask)| self.push_foreign(hit, *mask));
     }
 }

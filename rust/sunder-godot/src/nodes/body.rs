@@ -148,7 +148,7 @@ pub struct DestructibleVoxel {
     pub(super) followers: List,
     /// The game's own data. Each piece gets a deep copy.
     #[var(usage_flags = [DEFAULT])]
-    pub(super) custom_data: Table,
+    pub(crate) custom_data: Table,
 
     #[export_group(name = "Collider")]
     /// How its collider follows its voxels: one of the `COLLIDER_` constants.

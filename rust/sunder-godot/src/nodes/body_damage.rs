@@ -38,8 +38,9 @@ impl DestructibleVoxel {
     /// it burns there now.
     #[func(gd_self)]
     fn ignite(this: Gd<Self>, position: Vector3) -> bool {
-        let lit =
-            required_home(&this).and_then(|(hub, id)| Ok(hub.ignite(id, finite("position", position)?)));
+        let lit = required_home(&this).and_then(|(hub, id)| {
+            hub.ensure_own_say().and(finite("position", position)).map(|position| hub.ignite(id, position))
+        });
         lit.or_report(&this).unwrap_or(false)
     }
 

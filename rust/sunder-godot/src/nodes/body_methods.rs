@@ -95,6 +95,7 @@ impl DestructibleVoxel {
                 ));
             }
             let (hub, id) = required_home(&this)?;
+            hub.ensure_own_say()?;
             hub.set_voxel(id, cell.core(), palette_index(index, 0)?);
             Ok(())
         };

@@ -42,13 +42,21 @@ impl VoxelGroup {
     /// those joints. Severed limbs stay severed.
     #[func(gd_self)]
     fn ragdoll(mut this: Gd<Self>) -> Array<Gd<godot::classes::Joint3D>> {
-        let Some(hub) = Hub::of(&this).or_report(&this) else { return Array::new() };
+        let Some(hub) = Hub::of(&this).and_then(|hub| hub.ensure_own_say().map(|()| hub)).or_report(&this)
+        else {
+            return Array::new();
+        };
         let id = this.bind_mut().id_in(&hub);
         hub.ragdoll(id)
     }
 }
 
 impl VoxelGroup {
+    /// For a world that has been loaded.
+    pub fn take_id(&mut self, hub: &Hub, id: u64) {
+        self.id = Some((hub.run(), id));
+    }
+
     pub fn id_in(&mut self, hub: &Hub) -> u64 {
         let known = self.id.filter(|(run, _)| *run == hub.run());
         self.id.insert(known.unwrap_or_else(|| (hub.run(), hub.next_id()))).1

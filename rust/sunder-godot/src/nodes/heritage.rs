@@ -9,6 +9,7 @@ use crate::resources::{DestructibleMaterial, DestructibleModel, FragSettings};
 
 macro_rules! inherited_properties {
     ($($field:ident: $type:ty),* $(,)?) => {
+        #[derive(Clone)]
         struct Properties {
             $($field: $type),*
         }
@@ -42,10 +43,11 @@ inherited_properties! {
 }
 
 /// Taken at the moment of the hit, since the source may be freed before its pieces land.
+#[derive(Clone)]
 pub struct Heritage {
     properties: Properties,
     material_overrides: Table,
-    custom_data: Table,
+    pub custom_data: Table,
     pub parent: Option<InstanceId>,
     pub collision_layer: u32,
     collision_mask: u32,

@@ -7,11 +7,13 @@ mod caller;
 mod contact_trigger;
 mod group;
 mod heritage;
+mod replicator;
 mod request;
 mod result;
 mod world;
 mod world_damage;
 mod world_methods;
+mod world_state;
 
 pub use body::{BodyNode, DestructibleVoxel, Place};
 pub use caller::DestructionCaller;

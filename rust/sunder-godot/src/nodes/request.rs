@@ -97,14 +97,21 @@ pub(super) fn lineage_in(entry: &Variant) -> i64 {
 }
 
 impl DestructionRequest {
-    /// The request for a hit whose shape is a sphere.
-    pub fn of_sphere(hit: &Hit) -> Gd<Self> {
-        let mut request = Self::new_gd();
+    pub fn of_hit(hit: &Hit) -> Gd<Self> {
+        let (Shape { half_size, radius }, mut request) = (hit.shape, Self::new_gd());
         let mut fields = request.bind_mut();
-        (fields.transform, fields.radius, fields.impulse) =
-            (hit.transform.engine(), hit.shape.radius, hit.impulse);
+        match (half_size == Vec3::ZERO, radius > 0.0) {
+            (true, _) => fields.radius = radius,
+            (false, false) => (fields.shape, fields.size) = (1, (half_size * 2.0).engine()),
+            (false, true) => {
+                (fields.shape, fields.radius, fields.length) = (2, radius, 2.0 * (half_size.y + radius))
+            }
+        }
+        (fields.transform, fields.impulse, fields.direction) =
+            (hit.transform.engine(), hit.impulse, hit.direction.engine());
         (fields.damage, fields.falloff, fields.damage_kind) = (hit.damage, hit.falloff, hit.kind as i32);
         (fields.shielding, fields.craters, fields.ignites) = (hit.shielding, hit.craters, hit.ignites);
+        (fields.seed, fields.frag_settings) = (hit.seed as i64, hit.frag.as_deref().map(FragSettings::of));
         drop(fields);
         request
     }
@@ -140,10 +147,15 @@ impl DestructionRequest {
         })
     }
 
+    /// Of the whitelist, and of the blacklist.
+    pub fn listed_lineages(&self) -> [Vec<i64>; 2] {
+        [&self.whitelist, &self.blacklist]
+            .map(|list| list.0.iter_shared().map(|entry| lineage_in(&entry)).collect())
+    }
+
     /// Whether the lists let a lineage be hit.
     pub fn lists(&self) -> impl Fn(BodyId) -> bool + use<> {
-        let [white, black] = [&self.whitelist, &self.blacklist]
-            .map(|list| list.0.iter_shared().map(|entry| lineage_in(&entry)).collect::<Vec<_>>());
+        let [white, black] = self.listed_lineages();
         move |lineage| {
             (white.is_empty() || white.contains(&(lineage.0 as i64))) && !black.contains(&(lineage.0 as i64))
         }

@@ -42,7 +42,7 @@ pub struct DestructionResult {
     pub negative: Array<Gd<DestructibleVoxel>>,
     /// Why nothing was done. Empty if it was.
     #[var(no_set)]
-    error: GString,
+    pub error: GString,
     has_landed: bool,
     base: Base<RefCounted>,
 }

@@ -295,6 +295,9 @@ impl DestructionWorld {
     /// Meshes and colliders have changed within `bounds`, in world space.
     #[signal]
     pub fn geometry_changed(bounds: Aabb);
+    /// A recording that was playing over time has reached its end.
+    #[signal]
+    pub fn replay_finished();
 
     #[func]
     fn set_everything_breaks(&mut self, is_on: bool) {

@@ -34,9 +34,7 @@ impl DestructionWorld {
     fn damage_at(this: Gd<Self>, position: Vector3, radius: f32, damage: f32) -> Gd<DestructionResult> {
         let hit =
             sunder_core::scene::Hit { damage, ..sunder_core::scene::Hit::sphere(position.core(), radius) };
-        DestructionResult::or_refusal(&this, || {
-            hub(&this)?.explode(DestructionRequest::of_sphere(&hit), None)
-        })
+        DestructionResult::or_refusal(&this, || hub(&this)?.explode(DestructionRequest::of_hit(&hit), None))
     }
 
     /// Makes a bowl with a rim in the ground: the bodies with `SUPPORT_DEEP`.

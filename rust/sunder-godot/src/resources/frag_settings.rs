@@ -1,7 +1,7 @@
 use godot::prelude::*;
 use sunder_core::fracture::{self, MAX_FRAGMENTS, Pattern};
 
-use crate::convert::{choice, finite, not_negative, within};
+use crate::convert::{ToCore, ToEngine, choice, not_negative, within};
 
 pub const PATTERNS: [Pattern; 10] = [
     Pattern::Material,
@@ -125,33 +125,45 @@ impl FragSettings {
 }
 
 impl FragSettings {
+    pub fn of(settings: &fracture::FragSettings) -> Gd<Self> {
+        Gd::from_object(Self {
+            pattern: settings.pattern as i32,
+            points: settings.points.iter().map(|point| point.engine()).collect(),
+            seed: settings.seed as i64,
+            impact_point: settings.impact_point.engine(),
+            min_size: settings.min_size,
+            max_size: settings.max_size,
+            max_fragments: settings.max_fragments as i32,
+            impact_focus: settings.impact_focus,
+            dust_share: settings.dust_share,
+            min_speed: settings.min_speed,
+            max_speed: settings.max_speed,
+            spin: settings.spin,
+            chip_amount: settings.chip_amount,
+            break_depth: settings.break_depth as i32,
+            child_threshold_scale: settings.child_threshold_scale,
+        })
+    }
+
     pub fn to_core(&self) -> Result<fracture::FragSettings, String> {
-        let pattern = choice(&PATTERNS, "pattern", self.pattern)?;
-        if pattern == Pattern::Points {
-            within(1.0..=MAX_FRAGMENTS as f32, "points.size()", self.points.len() as f32)?;
-        }
-        Ok(fracture::FragSettings {
-            pattern,
-            points: self
-                .points
-                .as_slice()
-                .iter()
-                .map(|&point| finite("points", point))
-                .collect::<Result<_, _>>()?,
+        let settings = fracture::FragSettings {
+            pattern: choice(&PATTERNS, "pattern", self.pattern)?,
+            points: self.points.as_slice().iter().map(|point| point.core()).collect(),
             seed: self.seed as u64,
-            impact_point: finite("impact_point", self.impact_point)?,
-            min_size: not_negative("min_size", self.min_size)?.min(self.max_size),
-            max_size: not_negative("max_size", self.max_size)?,
+            impact_point: self.impact_point.core(),
+            min_size: not_negative("min_size", self.min_size)?.min(not_negative("max_size", self.max_size)?),
+            max_size: self.max_size,
             max_fragments: within(0.0..=MAX_FRAGMENTS as f32, "max_fragments", self.max_fragments as f32)?
                 as u32,
-            impact_focus: within(0.0..=1.0, "impact_focus", self.impact_focus)?,
-            dust_share: within(0.0..=1.0, "dust_share", self.dust_share)?,
-            min_speed: not_negative("min_speed", self.min_speed)?,
-            max_speed: not_negative("max_speed", self.max_speed)?,
-            spin: not_negative("spin", self.spin)?,
-            chip_amount: not_negative("chip_amount", self.chip_amount)?,
+            impact_focus: self.impact_focus,
+            dust_share: self.dust_share,
+            min_speed: self.min_speed,
+            max_speed: self.max_speed,
+            spin: self.spin,
+            chip_amount: self.chip_amount,
             break_depth: not_negative("break_depth", self.break_depth as f32)? as u32,
-            child_threshold_scale: not_negative("child_threshold_scale", self.child_threshold_scale)?,
-        })
+            child_threshold_scale: self.child_threshold_scale,
+        };
+        settings.check().map(|()| settings)
     }
 }

@@ -1,0 +1,105 @@
+extends SceneTree
+## One process of the tests in test_processes.gd. Its arguments are its part, a folder to write its
+## report to, and a port.
+
+const Level := preload("res://peers/level.gd")
+const HITS := 500
+
+var level := Level.new()
+var replicator := DestructionReplicator.new()
+var folder: String
+var report := {"repairs": 0, "answers": 0}
+
+
+func _initialize() -> void:
+	var arguments := OS.get_cmdline_user_args()
+	folder = arguments[1]
+	Engine.max_fps = 60
+	level.world.removal = DestructionWorld.REMOVAL_STAY
+	level.world.max_awake_pieces = 100
+	replicator.name = "Replicator"
+	replicator.repaired.connect(func(): report.repairs += 1)
+	level.add_child(replicator)
+	root.add_child(level)
+	await process_frame
+	match arguments[0]:
+		"server":
+			await serve(int(arguments[2]))
+		"loader":
+			await load_save()
+		var part:
+			await join(part, int(arguments[2]))
+	report.hash = level.world.get_state_hash()
+	report.fault = level.world.validate()
+	report.triangles = level.world.get_stats().triangles
+	report.places = level.places()
+	mark(arguments[0], report)
+	await wait_for("over")
+	quit()
+
+
+func mark(mark_name: String, content: Variant = null) -> void:
+	FileAccess.open(folder.path_join(mark_name + ".part"), FileAccess.WRITE).store_var(content)
+	DirAccess.rename_absolute(folder.path_join(mark_name + ".part"), folder.path_join(mark_name))
+
+
+func has_mark(mark_name: String) -> bool:
+	return FileAccess.file_exists(folder.path_join(mark_name))
+
+
+func wait_for(mark_name: String) -> void:
+	while not has_mark(mark_name):
+		await physics_frame
+
+
+func load_save() -> void:
+	report.error = level.world.load_state(FileAccess.get_file_as_bytes(folder.path_join("save")))
+	report.loaded_hash = level.world.get_state_hash()
+	level.hit(Vector3(2, 2, -2.7))
+
+
+func serve(port: int) -> void:
+	var peer := ENetMultiplayerPeer.new()
+	peer.set_bind_ip("127.0.0.1")
+	peer.create_server(port)
+	get_multiplayer().multiplayer_peer = peer
+	replicator.accept_request = func(_peer, _request): return true
+	mark("listening")
+	await wait_for("early has joined")
+	for count in HITS:
+		level.hit_somewhere()
+		if count == 100:
+			level.fell_tower()
+		elif count == HITS / 2:
+			mark("midway")
+		elif count == HITS - 100:
+			await wait_for("late has joined")
+		await physics_frame
+	for tick in 600:
+		if level.world.get_stats().awake_pieces > 0:
+			await physics_frame
+	level.world.enabled = false
+	for tick in 150:
+		await physics_frame
+	var resting := level.world.get_bodies().filter(func(body): return body.freeze)
+	report.resting = resting.map(func(body): return body.get_id())
+	report.tower = level.tower.get_voxel_count()
+	mark("quiet", level.world.get_state_hash())
+
+
+func join(part: String, port: int) -> void:
+	await wait_for("listening" if part == "early" else "midway")
+	var peer := ENetMultiplayerPeer.new()
+	peer.create_client("127.0.0.1", port)
+	get_multiplayer().multiplayer_peer = peer
+	await replicator.synchronized
+	for request in 3:
+		var result := level.hit(Vector3(-5 + request, 3.5 if part == "early" else 0.3, -2.7), 0.3)
+		await result.completed
+		report.answers += int(result.error.is_empty())
+		mark(part + " has joined")
+	await wait_for("quiet")
+	for tick in 90:
+		await physics_frame
+	while level.world.get_stats().pending_jobs > 0:
+		await physics_frame
