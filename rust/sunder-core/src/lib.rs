@@ -5,6 +5,7 @@ pub mod checks;
 pub mod chips;
 pub mod cut;
 pub mod debris;
+pub mod flat;
 pub mod fracture;
 pub mod geometry;
 pub mod mass;

@@ -7,6 +7,7 @@ mod convert;
 mod editor;
 mod effects;
 mod figure;
+mod flat;
 mod hub;
 mod import;
 mod meshes;

@@ -1,0 +1,1 @@
+//! Destruction in 2D.
