@@ -15,6 +15,7 @@ const SCENES: PackedStringArray = [
 	"tower",
 	"bridge",
 	"yard",
+	"together",
 ]
 
 

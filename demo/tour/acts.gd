@@ -29,6 +29,33 @@ func street(scene: Exhibit) -> void:
 	await _visit.wait(3.0)
 
 
+func together(scene: Exhibit) -> void:
+	var gun: Gun = scene.stage.gun
+	gun.shoot(Vector3(1.5, 1.4, 1.5))
+	_visit.press(KEY_F5)
+	var saved := scene.world.get_state_hash()
+	gun.blast(Vector3(-1.5, 1.4, 1.5))
+	await _visit.wait(1.0)
+	_visit.press(KEY_F9)
+	_visit.expect(scene.world.get_state_hash() == saved, "a quick load brings back the quick save")
+
+	var window := SubViewport.new()
+	window.own_world_3d = true
+	scene.add_child(window)
+	scene.get_tree().set_multiplayer(SceneMultiplayer.new(), window.get_path())
+	var guest: Exhibit = (load(scene.scene_file_path) as PackedScene).instantiate()
+	window.add_child(guest)
+	scene.host(0)
+	guest.join((scene.multiplayer.multiplayer_peer as ENetMultiplayerPeer).host.get_local_port())
+	await guest.replicator.synchronized
+	var shot := guest.stage.gun.shoot(Vector3(-1.5, 1.4, -1.5))
+	await shot.completed
+	_visit.expect(shot.removed_voxels > 0, "the guest's shot makes a hole")
+	scene.world.enabled = false
+	var agree := func() -> bool: return guest.world.get_state_hash() == scene.world.get_state_hash()
+	await _visit.expect_within(5.0, agree, "host and guest agree")
+
+
 func patterns(scene: Exhibit) -> void:
 	_visit.press(KEY_2)
 	await _visit.wait(1.0)
