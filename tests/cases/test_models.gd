@@ -1,5 +1,7 @@
 extends "res://fixtures.gd"
 
+const Vox := preload("res://vox_files.gd")
+
 
 func test_a_model_is_made_edited_and_stored():
 	var model := DestructibleModel.from_data(Vector3i(2, 2, 2), [1, 0, 2, 0, 0, 0, 0, 3])
@@ -118,3 +120,72 @@ func check_small_hit(body: DestructibleVoxel, random: RandomNumberGenerator, fil
 					check_eq(body.get_voxel(cell + step) + body.get_voxel(cell - step), 0, file)
 		check(was_cut_loose, "%s: an island away from the cut at %s" % [file, hit.cell])
 	world.clear_pieces()
+
+
+func test_a_body_follows_the_voxel_size_of_its_model_until_it_has_its_own():
+	var model := block(Vector3i(2, 2, 2))
+	model.voxel_size = 0.5
+	var bodies := [0.5, 0.1, 0.3].map(func(_size): return add_body(model))
+	bodies[1].voxel_size = 0.1
+	bodies[2].voxel_size = 0.3
+	var scenes := bodies.map(func(_body): return PackedScene.new())
+	for index in 3:
+		check_eq(scenes[index].pack(bodies[index]), OK)
+	model.voxel_size = 0.25
+	await ticks(2)
+	var copies := (
+		scenes.map(func(scene): return scene.instantiate())
+		+ bodies.map(func(it): return it.duplicate())
+	)
+	copies.map(add_child)
+	var all := bodies + copies
+	for index in all.size():
+		check_near(
+			all[index].cell_to_world(Vector3i.ZERO).x * 2, [0.25, 0.1, 0.3][index % 3], 0.001
+		)
+	check_near(bodies[2].to_model().voxel_size, 0.3, 0.001)
+
+
+func test_f26_turned_and_flipped_parts_of_odd_and_even_sizes_are_not_off_by_one():
+	var sizes := [Vector3(3, 4, 5), Vector3(2, 7, 6), Vector3(1, 1, 2)]
+	var chunks := [Vox.place(0, 1), Vox.group(1, range(100, 148))]
+	for index in 3:
+		var size: Vector3 = sizes[index]
+		var ends := [[0, 0, 0, 1], [size.x - 1, size.y - 1, size.z - 1, 2]]
+		chunks += [Vox.part([size.x, size.y, size.z], ends), Vox.shape(2 + index, index)]
+	var codes := range(128).filter(
+		func(it): return it & 3 != 3 and it >> 2 & 3 != 3 and it & 3 != it >> 2 & 3
+	)
+	var expected := {}
+	for index in 48:
+		var code: int = codes[index]
+		var size: Vector3 = sizes[index % 3]
+		var move := Vector3(index * 11 - 200, index % 5, -3)
+		var frame := {"_r": code, "_t": "%d %d %d" % [move.x, move.y, move.z]}
+		chunks.append(Vox.place(100 + index, 2 + index % 3, frame))
+		var columns := [code & 3, code >> 2 & 3, 3 - (code & 3) - (code >> 2 & 3)]
+		for end in 2:
+			var center := (size - Vector3.ONE) * end + Vector3.ONE * 0.5 - (size / 2).floor()
+			var placed := move
+			for row in 3:
+				placed[row] += center[columns[row]] * (-1 if code >> 4 + row & 1 else 1)
+			expected[Vector3i(Vector3(placed.x, placed.z, -placed.y).floor())] = end + 1
+	var model := DestructibleModel.from_vox_bytes(Vox.file(chunks))
+	var first: Vector3i = expected.keys().reduce(func(least, cell): return least.min(cell))
+	check_eq(model.get_voxel_count(), 96)
+	check_eq(
+		expected.keys().map(func(cell): return model.get_voxel(cell - first)), expected.values()
+	)
+
+
+func test_the_parts_of_an_imported_scene_hold_each_other_up():
+	add_floor()
+	var table: Node3D = load("res://models/table.svox").instantiate()
+	add_child(table)
+	await ticks(3)
+	var top: DestructibleVoxel = table.get_node("top_plate")
+	check_eq(top.get_state(), DestructibleVoxel.STATE_CONNECTED)
+	cut(Vector3(0.4, 0.2, 0), 0.19)
+	check_eq(top.get_state(), DestructibleVoxel.STATE_CONNECTED)
+	cut(Vector3(-0.4, 0.2, 0), 0.19)
+	check_eq(top.get_state(), DestructibleVoxel.STATE_DISCONNECTED)

@@ -1,5 +1,6 @@
 //! Quads of a whole model on one thread. Each side starts from its own prepared storage, masks
-//! included, and writes packed quads into buffers that it reuses.
+//! included, and writes packed quads into buffers that it reuses. Only ours also finds the voxels that
+//! shade each quad's corners.
 
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -240,12 +240,11 @@ fn decoded_normal(octahedral: [u16; 2]) -> Vec3 {
 /// The faces that a mesh shows, each on the side from which its corners wind clockwise.
 fn shown_faces(mesh: &Mesh, pose: &Affine3) -> Vec<(Cell, Side, u8)> {
     let (to_cells, mut faces) = (pose.inverse(), Vec::new());
-    for ((corners, normals), colors) in mesh.positions.iter().zip(&mesh.normals).zip(&mesh.colors) {
+    for ((corners, &normal), face) in mesh.positions.iter().zip(&mesh.normals).zip(&mesh.faces) {
         let [a, b, c, d] = *corners;
         let outward = (c - a).cross(b - a).normalize();
         assert!(outward.dot((d - a).cross(c - a).normalize()) > 0.999);
-        assert!(normals.iter().all(|&normal| decoded_normal(normal).dot(outward) > 0.999));
-        assert_eq!(*colors, [colors[0]; 4]);
+        assert!(decoded_normal(normal).dot(outward) > 0.999);
         let bounds = mesh.bounds.grown(0.01);
         assert!(corners.iter().all(|&corner| corner.clamp(bounds.min, bounds.max) == corner));
 
@@ -253,7 +252,7 @@ fn shown_faces(mesh: &Mesh, pose: &Affine3) -> Vec<(Cell, Side, u8)> {
         let side = Side::ALL.into_iter().find(|side| side.normal() == normal).expect("along an axis");
         let [a, c] = [a, c].map(|corner| to_cells.transform_point3(corner).round().as_ivec3());
         let cells = CellBox::new(a.min(c) - normal.max(IVec3::ZERO), a.max(c) - normal.min(IVec3::ZERO));
-        faces.extend(cells.cells().map(|cell| (cell.to_array(), side, colors[0][0])));
+        faces.extend(cells.cells().map(|cell| (cell.to_array(), side, face.color[0])));
     }
     faces
 }
@@ -264,6 +263,7 @@ fn tiles_show_the_exposed_faces_and_box_the_voxels() {
         let (shown, solid) = (case.grid.clone(), case.grid.clone());
         let job = TileJob {
             look: Default::default(),
+            finishes: Arc::default(),
             shown,
             solid,
             palette: Arc::new(index_palette()),

@@ -4,23 +4,13 @@ mod vox_support;
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{Write, stderr};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 use serde_json::{Map, Value, json};
 use sunder_core::model::Model;
 use sunder_core::vox;
-use vox_support::{assert_refused, load_within_200_mb};
-
-#[expect(clippy::explicit_write, reason = "`eprintln!` is hidden when a test passes")]
-fn corpus(test: &str) -> Option<PathBuf> {
-    let folder = std::env::var_os("SUNDER_VOX_DIR").filter(|folder| !folder.is_empty());
-    if folder.is_none() {
-        writeln!(stderr(), "skipped {test}: SUNDER_VOX_DIR is not set").unwrap();
-    }
-    folder.map(PathBuf::from)
-}
+use vox_support::{assert_refused, corpus, load_within_200_mb};
 
 fn listed_files(folder: &Path, list: &str) -> impl Iterator<Item = (String, Vec<u8>, Value)> {
     let files: Map<String, Value> = serde_json::from_slice(&fs::read(folder.join(list)).unwrap()).unwrap();

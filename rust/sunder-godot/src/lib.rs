@@ -23,6 +23,12 @@ struct Sunder;
 // SAFETY: the engine's objects are used from its main thread only; workers see plain data.
 #[gdextension]
 unsafe impl ExtensionLibrary for Sunder {
+    fn on_stage_init(stage: InitStage) {
+        if stage == InitStage::Editor {
+            import::join_running_editor();
+        }
+    }
+
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             hub::shut_down();

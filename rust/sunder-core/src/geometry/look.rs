@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
+use super::lines::Lines;
+use super::mesh::Paints;
 use super::{Mesh, Quad, chunk_quads};
-use crate::model::Palette;
 use crate::voxels::{Chunk, Grid, Key, Mask, Side, Spot};
 
 /// Charcoal. Few shades keep the quads of a damaged chunk large.
@@ -42,8 +43,24 @@ fn darkened(color: [u8; 4], shade: u8) -> [u8; 4] {
 }
 
 impl Look {
+    /// The exposed faces of some of a grid's chunks, with the marks of damage.
+    pub(super) fn mesh<'a>(
+        &'a self,
+        grid: &'a Grid,
+        chunks: impl Iterator<Item = (Key, &'a Chunk)>,
+        paints: Paints,
+        wanted: impl Fn(u8) -> bool,
+    ) -> Mesh {
+        let mut marked = Vec::new();
+        let plain = chunks
+            .filter(|&(key, chunk)| self.marks(grid, key, chunk).map(|marks| marked.push(marks)).is_none());
+        let mut mesh = Mesh::painted(grid, plain, paints, &wanted);
+        marked.iter().for_each(|marks| marks.add_to(&mut mesh, paints, &wanted));
+        mesh
+    }
+
     /// `None` for a chunk that looks as it was drawn.
-    pub(super) fn marks<'a>(&'a self, grid: &'a Grid, key: Key, chunk: &'a Chunk) -> Option<Marks<'a>> {
+    fn marks<'a>(&'a self, grid: &'a Grid, key: Key, chunk: &'a Chunk) -> Option<Marks<'a>> {
         let inside = self.intact.as_ref().zip(self.inside_colors.as_deref()).and_then(|(intact, colors)| {
             let exposed = Side::ALL
                 .map(|side| &(chunk.mask() & &covered(intact, key, side)) - &covered(grid, key, side));
@@ -62,7 +79,7 @@ impl Look {
 }
 
 /// The look of one chunk.
-pub(super) struct Marks<'a> {
+struct Marks<'a> {
     grid: &'a Grid,
     key: Key,
     chunk: &'a Chunk,
@@ -79,32 +96,41 @@ struct Face {
 }
 
 impl Marks<'_> {
-    pub fn add_to(&self, mesh: &mut Mesh, palette: &Palette) {
-        let (mut quads, mut faces) = (Vec::new(), Vec::new());
+    fn add_to(&self, mesh: &mut Mesh, paints: Paints, wanted: impl Fn(u8) -> bool) {
+        let (mut quads, mut faces, mut lines) = (Vec::new(), Vec::new(), Lines::EMPTY);
         chunk_quads(self.grid, self.key, self.chunk, &mut quads);
+        quads.retain(|quad| wanted(quad.index()));
         if !quads.is_empty() {
-            mesh.bounds = mesh.bounds.union(self.chunk.mask().bounds().moved(self.key.origin()).into());
+            mesh.reach(self.key, self.chunk);
+            lines.fill(&self.grid.around(self.key));
         }
-        quads.into_iter().for_each(|quad| self.split(quad, palette, &mut faces, mesh));
+        quads.into_iter().for_each(|quad| self.split(quad, paints, &lines, &mut faces, mesh));
     }
 
-    fn face(&self, quad: Quad, spot: Spot, palette: &Palette) -> Face {
+    fn face(&self, quad: Quad, spot: Spot, paints: Paints) -> Face {
         let (side, index) = (quad.side(), usize::from(quad.index()));
         let inside = self.inside.as_ref().filter(|(exposed, _)| exposed[side.index()].get(spot));
-        let color = inside.and_then(|(_, colors)| colors[index]).unwrap_or(palette[index]);
+        let color = inside.and_then(|(_, colors)| colors[index]).unwrap_or(paints.palette[index]);
         let [shade, cracks] =
             [self.shades, self.cracks].map(|chunk| chunk.map_or(0, |chunk| chunk.get(spot)));
         Face { color: darkened(color, shade), cracks: cracks & !(1 << side.axis()) }
     }
 
     /// Covers a quad with rectangles of one look each.
-    fn split(&self, quad: Quad, palette: &Palette, faces: &mut Vec<Option<Face>>, mesh: &mut Mesh) {
+    fn split(
+        &self,
+        quad: Quad,
+        paints: Paints,
+        lines: &Lines,
+        faces: &mut Vec<Option<Face>>,
+        mesh: &mut Mesh,
+    ) {
         let [u, v] = [1, 2].map(|next| (quad.side().axis() + next) % 3);
         let (first, [width, height]) = (quad.first_cell(), [u, v].map(|axis| quad.size()[axis] as usize));
         let step = |across: usize, up: usize| IVec3::AXES[u] * across as i32 + IVec3::AXES[v] * up as i32;
         faces.clear();
         for row in 0..height {
-            faces.extend((0..width).map(|x| Some(self.face(quad, Spot::of(first + step(x, row)), palette))));
+            faces.extend((0..width).map(|x| Some(self.face(quad, Spot::of(first + step(x, row)), paints))));
         }
         for start in 0..faces.len() {
             let Some(face) = faces[start] else { continue };
@@ -118,16 +144,22 @@ impl Marks<'_> {
                 .count();
             (0..high).for_each(|up| faces[start + up * width..][..wide].fill(None));
 
-            let origin = (self.key.origin() + first + step(column, row)).as_vec3();
-            let mut size = (step(wide - 1, high - 1) + 1).as_vec3();
+            let part = quad.part(first + step(column, row), step(wide - 1, high - 1) + 1, lines);
+            let (origin, mut size) =
+                ((self.key.origin() + part.first_cell()).as_vec3(), part.size().as_vec3());
             for axis in [u, v].into_iter().filter(|axis| face.cracks >> axis & 1 == 1) {
                 size[axis] -= CRACK_WIDTH;
                 let mut line = size;
                 line[axis] = CRACK_WIDTH;
                 let edge = origin + Vec3::AXES[axis] * size[axis];
-                mesh.add_face(quad.side(), edge, line, darkened(face.color, DARKEST));
+                mesh.add_face(
+                    quad.side(),
+                    edge,
+                    line,
+                    paints.face(self.key, part, darkened(face.color, DARKEST)),
+                );
             }
-            mesh.add_face(quad.side(), origin, size, face.color);
+            mesh.add_face(quad.side(), origin, size, paints.face(self.key, part, face.color));
         }
     }
 }

@@ -2,22 +2,75 @@
 
 use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Look, Quad, chunk_quads};
-use crate::model::Palette;
+use super::{Quad, chunk_quads};
+use crate::model::{Finishes, Palette};
 use crate::space::Aabb;
 use crate::voxels::{Chunk, Grid, Key, Side};
 
 /// Quads overlap by this many cells. Merged quads meet in T-junctions, which would sparkle.
 const OVERLAP: f32 = 1.0 / 1024.0;
 
+/// What the four vertices of a quad share.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Face {
+    /// In sRGB, with the opacity.
+    pub color: [u8; 4],
+    /// The palette index, then the roughness, glow and metallic of its finish.
+    pub finish: [u8; 4],
+    /// `Quad::outline`, under three bits that vary from chunk to chunk.
+    pub outline: u32,
+    pub rim: [u16; 4],
+}
+
+impl Face {
+    /// The color, then four floats whose bits `voxel.gdshaderinc` reads: the Compatibility renderer
+    /// drops custom attributes of any other type.
+    #[inline]
+    pub fn attributes(self) -> [u32; 5] {
+        const GUARD: u32 = 1 << 30;
+        let [index, roughness, glow, metallic] = self.finish;
+        let finish = u32::from_le_bytes([index, roughness, glow, metallic >> 2]);
+        let [rows, columns] =
+            [0, 2].map(|first| u32::from(self.rim[first]) | u32::from(self.rim[first + 1]) << 16);
+        // A GPU may change an exponent of all zeros or all ones, so one bit of each word is the opposite
+        // of the next. The two that the rim loses to that go into the signs of the other words.
+        let words = [finish | (rows & GUARD) << 1, self.outline | (columns & GUARD) << 1, rows, columns];
+        let [a, b, c, d] = words.map(|word| word & !GUARD | !word << 1 & GUARD);
+        [u32::from_ne_bytes(self.color), a, b, c, d]
+    }
+}
+
 /// Four vertices for each quad, clockwise seen from outside.
 #[derive(Clone, Debug, Default)]
 pub struct Mesh {
     pub positions: Vec<[Vec3; 4]>,
     /// Octahedral, in two unsigned 16-bit fractions.
-    pub normals: Vec<[[u16; 2]; 4]>,
-    pub colors: Vec<[[u8; 4]; 4]>,
+    pub normals: Vec<[u16; 2]>,
+    pub faces: Vec<Face>,
     pub bounds: Aabb,
+    /// The faces that light passes through, if there are any.
+    pub glass: Option<Box<Mesh>>,
+}
+
+/// How each palette index looks.
+#[derive(Clone, Copy)]
+pub(super) struct Paints<'a> {
+    pub palette: &'a Palette,
+    pub finishes: &'a Finishes,
+}
+
+impl Paints<'_> {
+    #[inline]
+    pub fn face(self, key: Key, quad: Quad, [red, green, blue, _]: [u8; 4]) -> Face {
+        let finish = self.finishes.of(quad.index());
+        let seed = key.position().dot([7, 11, 19].into()) as u32;
+        Face {
+            color: [red, green, blue, !finish.transparency],
+            finish: [quad.index(), finish.roughness, finish.glow, finish.metallic],
+            outline: quad.outline() | (seed & 7) << 27,
+            rim: quad.rim(),
+        }
+    }
 }
 
 fn octahedral(normal: Vec3) -> [u16; 2] {
@@ -38,61 +91,64 @@ fn unit_corners(side: Side) -> [Vec3; 4] {
     }
 }
 
-fn overlap_along(side: Side) -> Vec3 {
-    (Vec3::ONE - Vec3::AXES[side.axis()]) * OVERLAP
+/// Glass has none, as it would show twice there.
+fn overlap_along(side: Side, is_glass: bool) -> Vec3 {
+    (Vec3::ONE - Vec3::AXES[side.axis()]) * if is_glass { 0.0 } else { OVERLAP }
 }
 
 impl Mesh {
-    /// The exposed faces of some of a grid's chunks, in cell space.
+    /// The exposed faces of some of a grid's chunks, in cell space, all matte.
     pub fn of<'a>(grid: &Grid, chunks: impl Iterator<Item = (Key, &'a Chunk)>, palette: &Palette) -> Self {
-        let mut quads = Vec::with_capacity(256);
-        let mut mesh = Self::default();
-        let mut spans = Vec::new();
+        Self::painted(grid, chunks, Paints { palette, finishes: &Finishes::MATTE }, |_| true)
+    }
+
+    /// Of the quads whose palette index is `wanted`: all glass, or none.
+    pub(super) fn painted<'a>(
+        grid: &Grid,
+        chunks: impl Iterator<Item = (Key, &'a Chunk)>,
+        paints: Paints,
+        wanted: impl Fn(u8) -> bool,
+    ) -> Self {
+        let (mut quads, mut spans, mut mesh) = (Vec::with_capacity(256), Vec::new(), Self::default());
         for (key, chunk) in chunks {
             let first = quads.len();
             chunk_quads(grid, key, chunk, &mut quads);
+            quads.extract_if(first.., |quad| !wanted(quad.index())).for_each(drop);
             if quads.len() > first {
                 spans.push((key, first..quads.len()));
-                mesh.bounds = mesh.bounds.union(chunk.mask().bounds().moved(key.origin()).into());
+                mesh.reach(key, chunk);
             }
         }
-        let normals = Side::ALL.map(|side| [octahedral(side.normal().as_vec3()); 4]);
-        mesh.normals = quads.iter().map(|quad| normals[quad.side().index()]).collect();
-        mesh.colors = quads.iter().map(|quad| [palette[usize::from(quad.index())]; 4]).collect();
         mesh.positions.reserve_exact(quads.len());
-        spans.into_iter().for_each(|(key, span)| mesh.add_positions(key, &quads[span]));
+        mesh.normals.reserve_exact(quads.len());
+        mesh.faces.reserve_exact(quads.len());
+        let normals = Side::ALL.map(|side| octahedral(side.normal().as_vec3()));
+        mesh.normals.extend(quads.iter().map(|quad| normals[quad.side().index()]));
+        spans.into_iter().for_each(|(key, span)| mesh.add_quads(key, &quads[span], paints));
         mesh
     }
 
-    /// The same, with the marks of damage. Chunks that have none are meshed as by `of`.
-    pub fn with_look<'a>(
-        grid: &'a Grid,
-        chunks: impl Iterator<Item = (Key, &'a Chunk)>,
-        palette: &Palette,
-        look: &'a Look,
-    ) -> Self {
-        let mut marked = Vec::new();
-        let plain = chunks
-            .filter(|&(key, chunk)| look.marks(grid, key, chunk).map(|marks| marked.push(marks)).is_none());
-        let mut mesh = Self::of(grid, plain, palette);
-        marked.iter().for_each(|marks| marks.add_to(&mut mesh, palette));
-        mesh
+    pub(super) fn reach(&mut self, key: Key, chunk: &Chunk) {
+        self.bounds = self.bounds.union(chunk.mask().bounds().moved(key.origin()).into());
     }
 
     /// Adds one side of a box in cell space.
-    pub(super) fn add_face(&mut self, side: Side, first: Vec3, size: Vec3, color: [u8; 4]) {
-        let overlap = overlap_along(side);
+    pub(super) fn add_face(&mut self, side: Side, first: Vec3, size: Vec3, face: Face) {
+        let overlap = overlap_along(side, face.color[3] < 255);
         self.positions
             .push(unit_corners(side).map(|corner| first - overlap + corner * (size + 2.0 * overlap)));
-        self.normals.push([octahedral(side.normal().as_vec3()); 4]);
-        self.colors.push([color; 4]);
+        self.normals.push(octahedral(side.normal().as_vec3()));
+        self.faces.push(face);
     }
 
-    fn add_positions(&mut self, key: Key, quads: &[Quad]) {
+    fn add_quads(&mut self, key: Key, quads: &[Quad], paints: Paints) {
+        self.faces.extend(
+            quads.iter().map(|&quad| paints.face(key, quad, paints.palette[usize::from(quad.index())])),
+        );
         for quads in quads.chunk_by(|a, b| a.side() == b.side()) {
             let side = quads[0].side();
             let corners = unit_corners(side);
-            let overlap = overlap_along(side);
+            let overlap = overlap_along(side, paints.finishes.of(quads[0].index()).transparency > 0);
             let origin = key.origin().as_vec3() - overlap;
             self.positions.extend(quads.iter().map(|quad| {
                 let (first, size) =
@@ -102,8 +158,9 @@ impl Mesh {
         }
     }
 
+    /// With those of its glass.
     pub fn quad_count(&self) -> usize {
-        self.positions.len()
+        self.positions.len() + self.glass.as_ref().map_or(0, |glass| glass.quad_count())
     }
 
     /// Adds a mesh in cell space, seen through `pose`.
@@ -113,9 +170,14 @@ impl Mesh {
             let [a, b, c, d] = corners.map(|corner| pose.transform_point3(corner));
             let [b, d] = if is_mirrored { [d, b] } else { [b, d] };
             self.positions.push([a, b, c, d]);
-            self.normals.push([octahedral((d - a).cross(b - a)); 4]);
+            self.normals.push(octahedral((d - a).cross(b - a)));
         }
-        self.colors.extend(flat.colors);
+        // The corners are now in the order of the opposite side.
+        let flip = if is_mirrored { Quad::POSITIVE_SIDE } else { 0 };
+        self.faces.extend(flat.faces.into_iter().map(|face| Face { outline: face.outline ^ flip, ..face }));
         self.bounds = self.bounds.union(flat.bounds.transformed(pose));
+        if let Some(glass) = flat.glass {
+            self.glass.get_or_insert_default().append(*glass, pose);
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod boxes;
 mod cuboid;
+mod lines;
 mod look;
 mod mesh;
 mod quads;
@@ -11,6 +12,6 @@ pub use boxes::{boxes_in_window, exact_boxes};
 pub use cuboid::{Cuboid, hull_points, simplified};
 pub(crate) use look::covered;
 pub use look::{DARKEST, InsideColors, Look};
-pub use mesh::Mesh;
+pub use mesh::{Face, Mesh};
 pub use quads::{Quad, chunk_quads};
 pub use tile::{Fit, TileGeometry, TileJob, Tiling};

@@ -1,30 +1,26 @@
 //! Greedy meshing. All runs of a slice are found and merged at once, in vector registers. The
 //! quads then pass through a queue, so that no loop depends on how many a row has.
 
-use std::array;
 use std::cell::RefCell;
 use std::ops::Range;
 
+use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u16x16, u32x8, u32x16};
 use glam::IVec3;
 
+use super::lines::{Around, Lines, STRIDE};
 use crate::voxels::{Chunk, Colors, Grid, Key, Mask, Side, Spot, bits};
 
-/// A rectangle of exposed faces of one color, in one chunk.
-#[derive(Clone, Copy, Debug)]
-pub struct Quad(u32);
-
-/// For faces across each axis: the axes along the bits, the rows and the slices of their mask.
-const LAYOUTS: [[usize; 3]; 3] = [[2, 1, 0], [0, 2, 1], [0, 1, 2]];
-
-#[inline(always)]
-fn laid_out<const AXIS: usize>(mask: &Mask) -> Mask {
-    match AXIS {
-        0 => mask.swap_xz(),
-        1 => mask.swap_yz(),
-        _ => *mask,
-    }
+/// A rectangle of exposed faces of one color, in one chunk. Its bits run along the axis after that
+/// of its side, and its rows along the last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
+pub struct Quad {
+    /// Nibbles for its first cell, its extra width and its extra height; its side; its palette index.
+    packed: u32,
+    corners: u32,
+    rim: [u16; 4],
 }
 
 #[inline(always)]
@@ -33,27 +29,56 @@ fn nibbles(packed: u32) -> IVec3 {
 }
 
 impl Quad {
+    pub(super) const POSITIVE_SIDE: u32 = 1 << 20;
+
     #[inline]
     pub fn side(self) -> Side {
-        Side::ALL[(self.0 >> 20 & 7) as usize]
+        Side::ALL[(self.packed >> 20 & 7) as usize]
     }
 
     #[inline]
     pub fn index(self) -> u8 {
-        (self.0 >> 24) as u8
+        (self.packed >> 24) as u8
     }
 
     /// The first of the cells whose faces it covers, in the chunk's own coordinates.
     #[inline]
     pub fn first_cell(self) -> IVec3 {
-        nibbles(self.0)
+        nibbles(self.packed)
     }
 
     /// In cells: one across its side.
     #[inline]
     pub fn size(self) -> IVec3 {
-        let [along_bits, along_rows, _] = LAYOUTS[self.side().axis()];
-        nibbles((self.0 >> 12 & 15) << (4 * along_bits) | (self.0 >> 16 & 15) << (4 * along_rows)) + 1
+        // Turning three nibbles puts the width on the axis after the side's.
+        let extra = (self.packed >> 8 & 0xff0) << (4 * self.side().axis());
+        nibbles(extra | extra >> 12) + 1
+    }
+
+    /// The voxels in the layer in front of it, on the lines that pass its edges: the rows before and
+    /// after it, then the columns. The cells right in front are empty, so these alone shade its
+    /// corners, and no quad has to be split for that.
+    #[inline]
+    pub fn rim(self) -> [u16; 4] {
+        self.rim
+    }
+
+    /// Its cell, size and side in 23 bits. Four more tell whether the cells past the chunk's corners,
+    /// which no line of the rim reaches, are filled in the layer in front.
+    #[inline]
+    pub fn outline(self) -> u32 {
+        self.packed & 0x7f_ffff | self.corners << 23
+    }
+
+    /// Some of its faces.
+    pub(super) fn part(self, first: IVec3, size: IVec3, lines: &Lines) -> Self {
+        let [width, height] = [1, 2].map(|next| size[(self.side().axis() + next) % 3] - 1);
+        let place = first.x | first.y << 4 | first.z << 8 | width << 12 | height << 16;
+        Self {
+            packed: self.packed & !0xf_ffff | place as u32,
+            rim: lines.rim(self.side(), first, size),
+            ..self
+        }
     }
 }
 
@@ -71,15 +96,16 @@ struct Scratch {
     /// Set, at the last cell of a run, unless the next row repeats the run. A spare slice lets
     /// 16 rows be read from any row on.
     stops: [[u16; 16]; 17],
-    /// A row's place in the high byte, and its corners in the low half. A quad's corner is the last
-    /// cell of its first row. Each entry stands for the quad at its lowest corner.
+    /// A row's place in the high byte, then its slice's `Corners`, and its own corners in the low half.
+    /// A quad's corner is the last cell of its first row. Each entry stands for the quad at its lowest corner.
     queue: [u32; MOST_QUADS_ON_SIDE + 16],
+    lines: Lines,
 }
 
 thread_local! {
     // Clearing this for each chunk would take as long as meshing a simple one.
     static SCRATCH: RefCell<Scratch> = const {
-        RefCell::new(Scratch { starts: [[0; 16]; 16], stops: [[0; 16]; 17], queue: [0; _] })
+        RefCell::new(Scratch { starts: [[0; 16]; 16], stops: [[0; 16]; 17], queue: [0; _], lines: Lines::EMPTY })
     };
 }
 
@@ -105,7 +131,7 @@ impl Scratch {
     fn merge_slice<S: Simd>(
         &mut self,
         simd: S,
-        slice: usize,
+        (slice, past_corners): (usize, u32),
         faces: u16x16<S>,
         same: [u16x16<S>; 2],
         mut end: usize,
@@ -123,7 +149,8 @@ impl Scratch {
         (!grows).store_array(&mut self.stops[slice]);
 
         let (low, high) = simd.widen_u16x16(corners);
-        let places = (u32x16::load_array(simd, ROW_NUMBERS) << 24) | (slice as u32) << 28;
+        let places =
+            (u32x16::load_array(simd, ROW_NUMBERS) << 24) | ((slice as u32) << 28 | past_corners << 16);
         let entries = (simd.combine_u32x8(low, high) | places).to_array();
         for entries in entries.chunks_exact(S::u32s::LEN) {
             end = self.enqueue::<S>(end, S::u32s::from_slice(simd, entries));
@@ -141,9 +168,15 @@ impl Scratch {
         *waiting = waiting.start + count..self.enqueue::<S>(waiting.end, rest);
     }
 
-    /// The quads of some entries, without side and color.
+    /// The quads of some entries. Their rims hold only the places of their lines so far.
     #[inline(always)]
-    fn measure<S: Simd, const AXIS: usize>(&self, simd: S, first: usize) -> u32x8<S> {
+    fn measure<S: Simd, const AXIS: usize>(
+        &self,
+        simd: S,
+        first: usize,
+        side: Side,
+        colors: &Colors,
+    ) -> [Quad; BATCH] {
         let queued = &self.queue[first..first + BATCH];
         let entries = u32x8::from_slice(simd, queued);
         let corners = entries & !(entries - 1);
@@ -159,10 +192,29 @@ impl Scratch {
         let first_bit = highest_bit(starts & (entries ^ (entries - 1)));
         let extra_width = highest_bit(corners) - first_bit;
         let extra_height = highest_bit(!clear_bytes & (clear_bytes + 1)) >> 1;
-        let [bit_shift, row_shift, slice_shift] = LAYOUTS[AXIS].map(|axis| 4 * axis as u32);
-        let cell =
-            first_bit << bit_shift | (entries >> 24 & 15) << row_shift | (entries >> 28) << slice_shift;
-        cell | extra_width << 12 | extra_height << 16
+        let (row, slice) = (entries >> 24 & 15, entries >> 28);
+        let shift = |next: usize| 4 * ((AXIS + next) % 3) as u32;
+        let cell = slice << shift(0) | first_bit << shift(1) | row << shift(2);
+        let mut indices = [0; BATCH];
+        match colors {
+            &Colors::One(index) => indices = [index.into(); BATCH],
+            Colors::Many(paint) => {
+                for lane in 0..BATCH {
+                    indices[lane] = paint.get(Spot::of(nibbles(cell[lane]))).into();
+                }
+            }
+        }
+        let shape = cell | extra_width << 12 | extra_height << 16 | (side.index() as u32) << 20;
+        let packed = shape | u32x8::load_array(simd, indices) << 24;
+
+        let (front, stride) = (slice + 2 * u32::from(side.is_positive()), STRIDE as u32);
+        let below = front * stride + row + Lines::place(AXIS, 0, 0) as u32;
+        let left = first_bit * stride + front + Lines::place(AXIS + 1, 0, 0) as u32;
+        let (above, right) = (below + extra_height + 2, left + (extra_width + 2) * stride);
+        let (even, odd) =
+            (packed.interleave(below | above << 16), (entries >> 16 & 15).interleave(left | right << 16));
+        let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+        bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()])
     }
 }
 
@@ -173,63 +225,30 @@ fn highest_bit<S: Simd>(words: u32x8<S>) -> u32x8<S> {
     ((floats.to_bits() >> 23) - 127) & 31
 }
 
-/// The cells of a neighbor that touch the chunk's `side`, laid out as a slice across that axis.
-#[inline(always)]
-fn touching_slice<S: Simd, const AXIS: usize>(simd: S, neighbor: &Mask, side: Side) -> u16x16<S> {
-    let layer = if side.is_positive() { 0 } else { 15 };
-    match AXIS {
-        0 => {
-            let mut rows = u16x16::splat(simd, 0);
-            for z in 0..16 {
-                rows |= (neighbor.load(simd, z) >> layer as u32 & 1) << z as u32;
-            }
-            rows
-        }
-        1 => u16x16::load_array(simd, array::from_fn(|z| neighbor.rows()[z][layer])),
-        _ => neighbor.load(simd, layer),
-    }
-}
-
 #[inline(always)]
 fn axis_quads<S: Simd, const AXIS: usize>(
     simd: S,
     chunk: &Chunk,
-    neighbors: &[Option<&Chunk>; 6],
+    around: &Around,
     scratch: &mut Scratch,
     quads: &mut Vec<Quad>,
 ) {
-    let sides = [Side::new(AXIS, false), Side::new(AXIS, true)];
-    let mut beyond = [u16x16::splat(simd, 0); 2];
-    for (slice, side) in beyond.iter_mut().zip(sides) {
-        if let Some(neighbor) = neighbors[side.index()] {
-            *slice = if neighbor.is_full() {
-                !*slice
-            } else {
-                touching_slice::<S, AXIS>(simd, neighbor.mask(), side)
-            };
-        }
-    }
-    if chunk.is_full() && (beyond[0] & beyond[1]).simd_eq(u16::MAX).all_true() {
-        return;
-    }
-    let cells = laid_out::<AXIS>(chunk.mask());
-    let (along_bits, along_rows);
     let same = match chunk.colors() {
         Colors::One(_) => [&Mask::FULL; 2],
-        Colors::Many(paint) if AXIS == 2 => [&paint.same_as_next()[0], &paint.same_as_next()[1]],
-        Colors::Many(paint) => {
-            along_bits = laid_out::<AXIS>(&paint.same_as_next()[LAYOUTS[AXIS][0]]);
-            along_rows = laid_out::<AXIS>(&paint.same_as_next()[LAYOUTS[AXIS][1]]);
-            [&along_bits, &along_rows]
-        }
+        Colors::Many(paint) => paint.same_as_next(AXIS).each_ref(),
     };
-    let mut layers = [beyond[0]; 18];
-    layers[17] = beyond[1];
+    let (cells, step) = (chunk.layout(AXIS), [1, 3, 9][AXIS]);
+    let mut layers = [u16x16::splat(simd, 0); 18];
+    for (layer, next, slice) in [(0, 13 - step, 15), (17, 13 + step, 0)] {
+        if let Some(next) = around[next] {
+            layers[layer] = next.layout(AXIS).load(simd, slice);
+        }
+    }
     for slice in 0..16 {
         layers[slice + 1] = cells.load(simd, slice);
     }
 
-    for side in sides {
+    for side in [Side::new(AXIS, false), Side::new(AXIS, true)] {
         let (own, covering) = (&layers[1..17], &layers[if side.is_positive() { 2 } else { 0 }..][..16]);
         let mut used_slices = 0u32;
         for slice in (0..16).rev() {
@@ -238,11 +257,17 @@ fn axis_quads<S: Simd, const AXIS: usize>(
         if used_slices == 0 {
             continue;
         }
-        let mut end = 0;
+        let (corners, mut end) = (scratch.lines.corners::<AXIS>(around, side.is_positive()), 0);
         for slice in bits(used_slices) {
             let slice = slice & 15;
             let same = [same[0].load(simd, slice), same[1].load(simd, slice)];
-            end = scratch.merge_slice(simd, slice, own[slice] & !covering[slice], same, end);
+            end = scratch.merge_slice(
+                simd,
+                (slice, corners.before(slice)),
+                own[slice] & !covering[slice],
+                same,
+                end,
+            );
         }
         let (earlier_quads, mut waiting, mut done) = (quads.len(), 0..end, 0);
         while done < waiting.end {
@@ -250,42 +275,30 @@ fn axis_quads<S: Simd, const AXIS: usize>(
             while waiting.start < waiting.end.min(done + 3 * BATCH) {
                 scratch.spread_corners(simd, &mut waiting);
             }
-            let measured = scratch.measure::<S, AXIS>(simd, done);
+            quads.extend_from_slice(&scratch.measure::<S, AXIS>(simd, done, side, chunk.colors()));
             done += BATCH;
-            let mut indices = [0; BATCH];
-            match chunk.colors() {
-                &Colors::One(index) => indices = [index.into(); BATCH],
-                Colors::Many(paint) => {
-                    for lane in 0..BATCH {
-                        indices[lane] = paint.get(Spot::of(nibbles(measured[lane]))).into();
-                    }
-                }
-            }
-            let packed = measured | (side.index() as u32) << 20 | u32x8::load_array(simd, indices) << 24;
-            quads.extend_from_slice(&packed.to_array().map(Quad));
         }
         quads.truncate(earlier_quads + waiting.end);
     }
 }
 
 #[inline(always)]
-fn all_quads<S: Simd>(
-    simd: S,
-    chunk: &Chunk,
-    neighbors: &[Option<&Chunk>; 6],
-    scratch: &mut Scratch,
-    quads: &mut Vec<Quad>,
-) {
-    axis_quads::<S, 0>(simd, chunk, neighbors, scratch, quads);
-    axis_quads::<S, 1>(simd, chunk, neighbors, scratch, quads);
-    axis_quads::<S, 2>(simd, chunk, neighbors, scratch, quads);
+fn all_quads<S: Simd>(simd: S, chunk: &Chunk, around: &Around, scratch: &mut Scratch, quads: &mut Vec<Quad>) {
+    let first = quads.len();
+    scratch.lines.fill(around);
+    axis_quads::<S, 0>(simd, chunk, around, scratch, quads);
+    axis_quads::<S, 1>(simd, chunk, around, scratch, quads);
+    axis_quads::<S, 2>(simd, chunk, around, scratch, quads);
+    scratch.lines.look_up(quads[first..].iter_mut().map(|quad| &mut quad.rim));
 }
 
 fn quads_at(level: Level, grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
-    let neighbors = grid.neighbors(key);
-    SCRATCH.with_borrow_mut(
-        |scratch| dispatch!(level, simd => all_quads(simd, chunk, &neighbors, scratch, quads)),
-    );
+    if chunk.is_full() && grid.neighbors(key).iter().all(|next| next.is_some_and(Chunk::is_full)) {
+        return;
+    }
+    let around = grid.around(key);
+    SCRATCH
+        .with_borrow_mut(|scratch| dispatch!(level, simd => all_quads(simd, chunk, &around, scratch, quads)));
 }
 
 /// Appends quads that cover exactly the exposed faces of one of a grid's chunks, grouped by side.
@@ -310,7 +323,7 @@ mod tests {
         let packed_at = |level| {
             let mut quads = Vec::new();
             grid.chunks().for_each(|(key, chunk)| quads_at(level, &grid, key, chunk, &mut quads));
-            Vec::from_iter(quads.iter().map(|quad| quad.0))
+            quads
         };
         let best = packed_at(Level::new());
         assert!(packed_at(Level::baseline()) == best);

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use super::mesh::Paints;
 use super::{Cuboid, Look, Mesh, boxes_in_window, exact_boxes, simplified};
-use crate::model::Palette;
-use crate::voxels::{CellBox, Grid, Key};
+use crate::model::{Finishes, IndexSet, Palette};
+use crate::voxels::{CellBox, Chunk, Grid, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tiling {
@@ -66,6 +67,7 @@ pub struct TileJob {
     pub shown: Grid,
     pub solid: Grid,
     pub palette: Arc<Palette>,
+    pub finishes: Arc<Finishes>,
     pub look: Look,
     pub tiling: Tiling,
     pub fit: Fit,
@@ -73,21 +75,7 @@ pub struct TileJob {
 
 impl TileJob {
     pub fn build(&self, tile: Key) -> TileGeometry {
-        let Self { shown, palette, look, .. } = self;
-        let mesh = match self.tiling {
-            Tiling::Whole => {
-                Mesh::with_look(shown, shown.chunks().map(|(key, chunk)| (key, &**chunk)), palette, look)
-            }
-            Tiling::Cubes => {
-                let keys = CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)).keys();
-                Mesh::with_look(
-                    shown,
-                    keys.filter_map(|key| Some((key, &**shown.chunk(key)?))),
-                    palette,
-                    look,
-                )
-            }
-        };
+        let mesh = self.mesh(tile);
         let cuboids = match self.fit {
             Fit::None => Vec::new(),
             Fit::Exact => self.boxes(tile).into_iter().map(Cuboid::from).collect(),
@@ -98,6 +86,28 @@ impl TileJob {
         TileGeometry { mesh, cuboids }
     }
 
+    fn mesh(&self, tile: Key) -> Mesh {
+        let Self { shown, palette, finishes, look, .. } = self;
+        let paints = Paints { palette, finishes };
+        let cells = match self.tiling {
+            Tiling::Whole => CellBox::ALL,
+            Tiling::Cubes => CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)),
+        };
+        let Some(glass) = &finishes.glass() else {
+            return look.mesh(shown, chunks_in(shown, cells), paints, |_| true);
+        };
+        let opaque = |grid| without_glass(grid, cells.grown(1), glass);
+        // A face that was behind glass is no inside.
+        let behind =
+            Look { intact: look.intact.as_deref().map(|intact| Arc::new(opaque(intact))), ..look.clone() };
+        let opaque = opaque(shown);
+        let mut mesh = behind.mesh(&opaque, chunks_in(&opaque, cells), paints, |_| true);
+        let glazed = chunks_in(shown, cells).filter(|(_, chunk)| !chunk.cells_among(glass).is_empty());
+        let panes = look.mesh(shown, glazed, paints, |index| finishes.of(index).transparency > 0);
+        mesh.glass = (panes.quad_count() > 0).then(|| Box::new(panes));
+        mesh
+    }
+
     fn boxes(&self, tile: Key) -> Vec<CellBox> {
         if self.tiling == Tiling::Whole {
             return exact_boxes(&self.solid);
@@ -106,4 +116,14 @@ impl TileJob {
         boxes_in_window(&self.solid, tile.origin(), &mut boxes);
         boxes
     }
+}
+
+fn chunks_in(grid: &Grid, cells: CellBox) -> impl Iterator<Item = (Key, &Chunk)> {
+    grid.chunks_in(cells).into_iter().map(|(key, chunk)| (key, &**chunk))
+}
+
+/// Glass hides no face behind it, so what is opaque is meshed as if the glass were air.
+fn without_glass(grid: &Grid, cells: CellBox, glass: &IndexSet) -> Grid {
+    let chunks = grid.chunks_in(cells).into_iter();
+    chunks.map(|(key, chunk)| (key, chunk.within(&(chunk.mask() - &chunk.cells_among(glass))))).collect()
 }

@@ -1,15 +1,18 @@
 //! Voxels as authored.
 
 mod error;
+mod finish;
 mod heights;
 mod packed_chunk;
 mod palette;
 mod stored;
 mod stored_grid;
+mod subdivide;
 
 use glam::{IVec3, Vec3};
 
 pub use error::ModelError;
+pub use finish::{Finish, Finishes, IndexSet, MOST_EMISSION};
 pub(crate) use palette::overlaid_default_palette;
 pub use palette::{Palette, default_palette};
 pub use stored_grid::{MAX_STORED_CHUNKS, StoredGrid};
@@ -22,13 +25,20 @@ pub struct Model {
     pub size: IVec3,
     pub grid: Grid,
     pub palette: Palette,
+    pub finishes: Finishes,
     /// Where the node's origin is, in cells.
     pub pivot: Vec3,
 }
 
 impl Default for Model {
     fn default() -> Self {
-        Self { size: IVec3::ZERO, grid: Grid::default(), palette: default_palette(), pivot: Vec3::ZERO }
+        Self {
+            size: IVec3::ZERO,
+            grid: Grid::default(),
+            palette: default_palette(),
+            finishes: Finishes::MATTE,
+            pivot: Vec3::ZERO,
+        }
     }
 }
 

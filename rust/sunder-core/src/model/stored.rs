@@ -1,10 +1,10 @@
-//! A model as bytes: a signature, a version, a checksum, then the body in postcard form.
+//! A model as bytes: a signature, a version, a checksum, then the body and any finishes in postcard form.
 
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteArray;
 
-use super::{Model, ModelError, StoredGrid};
+use super::{Finish, Finishes, Model, ModelError, StoredGrid};
 
 const SIGNATURE: &[u8] = b"SNDM";
 /// Any change to `Body` or `StoredGrid` needs a new version, and a reader for the old one.
@@ -30,7 +30,11 @@ impl Model {
             palette: ByteArray::new(bytemuck::cast(self.palette)),
             grid: StoredGrid::from(&self.grid.within(self.cell_box())),
         };
-        let body = postcard::to_allocvec(&body).expect("plain data always serializes");
+        let body = match self.finishes.entries().collect::<Vec<_>>() {
+            finishes if finishes.is_empty() => postcard::to_allocvec(&body),
+            finishes => postcard::to_allocvec(&(body, finishes)),
+        };
+        let body = body.expect("plain data always serializes");
         [SIGNATURE, &[VERSION], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
 
@@ -46,14 +50,19 @@ impl Model {
         if u32::from_le_bytes(checksum) != crc32fast::hash(body) {
             return Err(ModelError::Damaged("its checksum does not match"));
         }
-        let body: Body =
-            postcard::from_bytes(body).map_err(|_| ModelError::Damaged("its fields are unreadable"))?;
+        let unreadable = |_| ModelError::Damaged("its fields are unreadable");
+        let (body, rest): (Body, _) = postcard::take_from_bytes(body).map_err(unreadable)?;
+        let mut finishes = Finishes::MATTE;
+        if !rest.is_empty() {
+            let entries: Vec<(u8, Finish)> = postcard::from_bytes(rest).map_err(unreadable)?;
+            entries.into_iter().for_each(|(index, finish)| finishes.set(index, finish));
+        }
         let pivot = Vec3::from(body.pivot);
         if !pivot.is_finite() {
             return Err(ModelError::Damaged("its pivot is not finite"));
         }
         let empty = Self::new(body.size.into())?;
         let grid = body.grid.to_grid(empty.cell_box())?;
-        Ok(Self { grid, palette: bytemuck::cast(body.palette.into_array()), pivot, ..empty })
+        Ok(Self { grid, palette: bytemuck::cast(body.palette.into_array()), finishes, pivot, ..empty })
     }
 }

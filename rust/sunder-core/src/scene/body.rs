@@ -10,7 +10,7 @@ use crate::fracture::FragSettings;
 use crate::geometry::{Fit, TileJob, Tiling};
 use crate::mass::{MassProperties, Moments};
 use crate::material::{Behavior, Material, Materials};
-use crate::model::Palette;
+use crate::model::{Finishes, Palette};
 use crate::placement::{Placement, Scale};
 use crate::space::{Aabb, Motion};
 use crate::voxels::{CellBox, Grid};
@@ -31,6 +31,7 @@ pub enum State {
 pub struct Traits {
     #[serde(with = "crate::share::as_bytes")]
     pub palette: Arc<Palette>,
+    pub finishes: Arc<Finishes>,
     pub materials: Materials,
     pub frag: Arc<FragSettings>,
     pub structural: bool,
@@ -56,6 +57,7 @@ impl Default for Traits {
             std::sync::LazyLock::new(|| Arc::new(crate::model::default_palette()));
         Self {
             palette: DEFAULT_PALETTE.clone(),
+            finishes: Arc::default(),
             materials: Materials::default(),
             frag: Arc::default(),
             structural: true,
@@ -411,6 +413,7 @@ impl Body {
             shown: self.grid.clone(),
             solid: self.tangible().clone(),
             palette,
+            finishes: self.traits.finishes.clone(),
             look: self.wear.look.clone(),
             tiling: self.tiling,
             fit,

@@ -64,12 +64,9 @@ impl Scene {
         self.broad_phase.put(id, body.world_bounds());
         let tiles = self.changes.touch(id);
         for (key, chunk) in voxels.chunks() {
-            // The faces of the voxels next to these change too.
+            // The faces of the voxels around these change too, and so does the shade in their corners.
             let reach = chunk.mask().bounds().grown(1).moved(key.origin());
-            let beside = Side::ALL.into_iter().filter_map(|side| key.beside(side));
-            let reached = beside.filter(|next| {
-                !next.cell_box().intersection(reach).is_empty() && body.grid().chunk(*next).is_some()
-            });
+            let reached = reach.keys().filter(|&next| next != key && body.grid().chunk(next).is_some());
             tiles.extend(reached.chain([key]).map(|key| body.tiling.tile_of(key)));
         }
     }

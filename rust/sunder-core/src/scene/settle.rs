@@ -296,7 +296,10 @@ impl Scene {
     pub(super) fn change_traits(&mut self, id: BodyId, old: &Traits, traits: Arc<Traits>) {
         let body = self.at_mut(id);
         body.traits = traits.clone();
-        if old.materials != traits.materials || old.palette != traits.palette {
+        if old.materials != traits.materials
+            || old.palette != traits.palette
+            || old.finishes != traits.finishes
+        {
             body.apply_materials();
             let mut zone = body.anchor_zone().clone();
             if !body.is_free {

@@ -65,6 +65,8 @@ pub enum VoxError {
     TooManyChunkCopies,
     #[error("the scene spans {0} cells, over the limit of {MAX_EXTENT} an axis; move its parts closer")]
     TooWide(I64Vec3),
+    #[error("subdivided by {parts}, the scene is over the limit of {limit} {unit}; subdivide it less")]
+    SubdividedTooFinely { parts: i32, limit: u64, unit: &'static str },
 }
 
 /// Bytes from a file, made short and safe to print.

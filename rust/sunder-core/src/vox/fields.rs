@@ -12,6 +12,7 @@ pub(super) struct Fields<'a> {
 /// The entries of a dictionary that loading uses. Names need not be UTF-8, so all stay bytes.
 #[derive(Default)]
 pub(super) struct Attributes<'a> {
+    pub name: &'a [u8],
     pub hidden: bool,
     pub frame: u32,
     pub rotation: Option<&'a [u8]>,
@@ -38,6 +39,10 @@ impl<'a> Fields<'a> {
         Ok(i32::from_le_bytes(word))
     }
 
+    pub fn float(&mut self, field: &'static str) -> Result<f32, VoxError> {
+        Ok(f32::from_bits(self.int(field)?.cast_unsigned()))
+    }
+
     pub fn count(&mut self, field: &'static str) -> Result<usize, VoxError> {
         Ok(self.int(field)?.cast_unsigned() as usize)
     }
@@ -54,7 +59,7 @@ impl<'a> Fields<'a> {
         Ok(items)
     }
 
-    fn text(&mut self) -> Result<&'a [u8], VoxError> {
+    pub fn text(&mut self) -> Result<&'a [u8], VoxError> {
         Ok(self.list::<1>("text")?.as_flattened())
     }
 
@@ -62,6 +67,7 @@ impl<'a> Fields<'a> {
         let mut found = Attributes::default();
         for _ in 0..self.count("attributes")? {
             match (self.text()?, self.text()?) {
+                (b"_name", value) => found.name = value,
                 (b"_hidden", value) => found.hidden = value == b"1",
                 (b"_f", value) => found.frame = integers(value).map_or(0, |[frame]| frame.max(0) as u32),
                 (b"_r", value) => found.rotation = Some(value),

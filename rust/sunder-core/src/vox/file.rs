@@ -2,10 +2,11 @@
 
 use super::error::{VoxError, printable};
 use super::fields::Fields;
+use super::finish;
 use super::limits::{MAX_FILE_BYTES, MAX_RECORDS};
 use super::node::Node;
 use super::part::Part;
-use crate::model::{Palette, default_palette, overlaid_default_palette};
+use crate::model::{Finish, Finishes, Palette, default_palette, overlaid_default_palette};
 use crate::{Map, Set};
 
 const KNOWN_VERSIONS: [i32; 2] = [150, 200];
@@ -16,6 +17,7 @@ pub(super) struct File<'a> {
     pub nodes: Map<i32, Node<'a>>,
     pub hidden_layers: Set<i32>,
     pub palette: Palette,
+    pub finishes: Finishes,
 }
 
 struct ChunkHeader {
@@ -36,15 +38,17 @@ impl ChunkHeader {
 }
 
 impl<'a> File<'a> {
-    pub fn read(bytes: &'a [u8], warnings: &mut Vec<String>) -> Result<Self, VoxError> {
+    /// Its nodes are as they are in one frame.
+    pub fn read(bytes: &'a [u8], frame: u32, warnings: &mut Vec<String>) -> Result<Self, VoxError> {
         let mut chunks = main_children(bytes, warnings)?;
         let mut file = Self {
             parts: Vec::new(),
             nodes: Map::default(),
             hidden_layers: Set::default(),
             palette: default_palette(),
+            finishes: Finishes::MATTE,
         };
-        let (mut size, mut colors) = (None, None);
+        let (mut size, mut colors, mut finishes, mut unreadable) = (None, None, [Finish::MATTE; 256], 0);
         while !chunks.is_empty() {
             let (id, content) = take_chunk(&mut chunks).map_err(VoxError::ChunkOverrun)?;
             let mut fields = Fields::new(id, content);
@@ -56,10 +60,17 @@ impl<'a> File<'a> {
                 }
                 b"TDCZ" => file.parts.push(Part::compressed(number, fields)?),
                 b"RGBA" => colors = Some(content.as_chunks().0),
-                b"nTRN" => file.add_node(Node::transform(fields)?)?,
+                b"nTRN" => file.add_node(Node::transform(fields, frame)?)?,
                 b"nGRP" => file.add_node(Node::group(fields)?)?,
-                b"nSHP" => file.add_node(Node::shape(fields)?)?,
+                b"nSHP" => file.add_node(Node::shape(fields, frame)?)?,
                 b"LAYR" => file.add_layer(fields)?,
+                b"MATL" | b"MATT" => {
+                    match if &id == b"MATL" { finish::read(fields) } else { finish::read_old(fields) } {
+                        Ok((index @ 1..=255, finish)) => finishes[index as usize] = finish,
+                        Ok(_) => {}
+                        Err(_) => unreadable += 1u32,
+                    }
+                }
                 _ => continue,
             }
             if file.parts.len() + file.nodes.len() + file.hidden_layers.len() > MAX_RECORDS {
@@ -74,6 +85,10 @@ impl<'a> File<'a> {
             if colors.len() < 255 {
                 warnings.push(format!("the palette has {} colors; the rest are the defaults", colors.len()));
             }
+        }
+        (0..=255).zip(finishes).for_each(|(index, finish)| file.finishes.set(index, finish));
+        if unreadable > 0 {
+            warnings.push(format!("materials that are cut short were taken as matte: {unreadable}"));
         }
         Ok(file)
     }

@@ -18,6 +18,8 @@ impl Placement {
     pub const VOX_TO_GODOT: Self =
         Self { axes: [I8Vec3::X, I8Vec3::NEG_Z, I8Vec3::Y], offset: I64Vec3::ZERO };
 
+    pub const MIRROR: Self = Self { axes: [I8Vec3::NEG_X, I8Vec3::Y, I8Vec3::Z], offset: I64Vec3::ZERO };
+
     pub fn from_rotation_code(code: i32) -> Option<Self> {
         // `dot_vox` panics on any other code.
         let (first, second) = (code & 3, code >> 2 & 3);
@@ -34,6 +36,18 @@ impl Placement {
 
     pub fn axes(&self) -> [IVec3; 3] {
         self.axes.map(|axis| axis.as_ivec3())
+    }
+
+    pub fn is_mirrored(&self) -> bool {
+        self.axes[0].cross(self.axes[1]) != self.axes[2]
+    }
+
+    /// To the nearest cell. It keeps its orientation, as voxels cannot turn by less than a quarter.
+    pub fn moved_toward(&self, other: &Self, share: f64) -> Self {
+        Self {
+            offset: self.offset.as_dvec3().lerp(other.offset.as_dvec3(), share).round().as_i64vec3(),
+            ..*self
+        }
     }
 
     fn turn(&self, direction: I64Vec3) -> I64Vec3 {

@@ -30,7 +30,7 @@ pub fn check_savable(model: &Model) -> Result<(), VoxError> {
     }
 }
 
-/// The voxels and colors of a model as a `.vox` file, which has no place for the pivot.
+/// The voxels, colors and finishes of a model as a `.vox` file, which has no place for the pivot.
 /// Call `check_savable` first where the model may be huge: each voxel takes four bytes.
 pub fn save(model: &Model) -> Vec<u8> {
     let root = transform(1, NO_LAYER, Dict::default());
@@ -57,7 +57,11 @@ pub fn save(model: &Model) -> Vec<u8> {
         index_map: Vec::new(),
         models,
         palette: colors.map(|&[r, g, b, a]| Color { r, g, b, a }).collect(),
-        materials: Vec::new(),
+        materials: model
+            .finishes
+            .entries()
+            .map(|(index, finish)| super::finish::write(index, finish))
+            .collect(),
         scenes,
         layers: vec![Layer { attributes: Dict::default() }],
     };

@@ -53,7 +53,7 @@ pub fn voxelize(surfaces: &[Surface], voxel_size: f32, workers: &Workers) -> Res
 
     let quantizer = Quantizer::new(skin.iter().flat_map(|chunk| &chunk.samples).map(|sample| sample.color));
     let grid = paint::grid(&filled, &skin, &quantizer, workers);
-    Ok(Model { size: mesh.size, grid, palette: quantizer.palette, pivot: mesh.pivot })
+    Ok(Model { size: mesh.size, grid, palette: quantizer.palette, pivot: mesh.pivot, ..Model::default() })
 }
 
 /// From volumes and areas alone, so that a refusal costs no work on cells.

@@ -7,6 +7,7 @@ use wide::u8x16;
 
 use super::parts::Parts;
 use super::{Mask, Part, Spot, bits};
+use crate::model::IndexSet;
 
 /// A palette index for each cell of a chunk: x fastest, then y, then z. Zero is empty.
 pub type DenseCells = [u8; 4096];
@@ -14,7 +15,9 @@ pub type DenseCells = [u8; 4096];
 #[derive(Clone, Debug)]
 pub struct Paint {
     cells: DenseCells,
-    same_as_next: OnceLock<Box<[Mask; 3]>>,
+    same_as_next: OnceLock<Box<[[Mask; 2]; 3]>>,
+    /// The cells that hold one of the first set of indices that was asked for.
+    among: OnceLock<Box<(IndexSet, Mask)>>,
 }
 
 /// The palette indices of a chunk. Only those under its mask count, so a cut never copies them,
@@ -40,10 +43,10 @@ fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
 }
 
 #[inline(always)]
-fn compare_with_next<S: Simd>(simd: S, cells: &DenseCells) -> Box<[Mask; 3]> {
+fn compare_with_next<S: Simd>(simd: S, cells: &DenseCells) -> [Mask; 3] {
     let blocks: &[[u8; 64]; 64] = cast_ref(cells);
-    let mut same = Box::new([Mask::EMPTY; 3]);
-    let words: &mut [[u64; 64]; 3] = cast_mut(&mut *same);
+    let mut same = [Mask::EMPTY; 3];
+    let words: &mut [[u64; 64]; 3] = cast_mut(&mut same);
     for block in 0..64 {
         let own = u8x64::load_array_ref(simd, &blocks[block]);
         let next = u8x64::load_array_ref(simd, &blocks[(block + 1) % 64]);
@@ -65,18 +68,38 @@ impl Paint {
         self.cells[spot.index()]
     }
 
-    /// For each axis, the cells whose next cell along it has their color. The last cell of a line
-    /// has no next one, and its bit means nothing.
+    /// In the layout across an axis: the cells that have the color of the next bit, and of the next
+    /// row. The last cell of a line has no next one, and its bit means nothing.
     #[inline]
-    pub fn same_as_next(&self) -> &[Mask; 3] {
-        self.same_as_next
-            .get_or_init(|| dispatch!(Level::new(), simd => compare_with_next(simd, &self.cells)))
+    pub fn same_as_next(&self, axis: usize) -> &[Mask; 2] {
+        &self.same_as_next.get_or_init(|| {
+            let same = dispatch!(Level::new(), simd => compare_with_next(simd, &self.cells));
+            Box::new([0, 1, 2].map(|axis| [1, 2].map(|next| laid_out(&same[(axis + next) % 3], axis))))
+        })[axis]
+    }
+
+    fn cells_among(&self, indices: &IndexSet) -> Mask {
+        let find = || {
+            let listed = (0..4).flat_map(|word| bits(indices[word]).map(move |bit| (word * 64 + bit) as u8));
+            listed.fold(Mask::EMPTY, |all, index| &all | &cells_holding(&self.cells, index))
+        };
+        let (known, cells) = &**self.among.get_or_init(|| Box::new((*indices, find())));
+        if known == indices { *cells } else { find() }
+    }
+}
+
+/// A mask with its slices across `axis`, its bits along the next axis, and its rows along the last.
+fn laid_out(mask: &Mask, axis: usize) -> Mask {
+    match axis {
+        0 => mask.swap_yz().swap_xz(),
+        1 => mask.swap_xz().swap_yz(),
+        _ => *mask,
     }
 }
 
 impl Colors {
     fn many(cells: DenseCells) -> Self {
-        Self::Many(Arc::new(Paint { cells, same_as_next: OnceLock::new() }))
+        Self::Many(Arc::new(Paint { cells, same_as_next: OnceLock::new(), among: OnceLock::new() }))
     }
 
     #[inline]
@@ -115,6 +138,7 @@ pub struct Chunk {
     colors: Colors,
     count: u32,
     parts: OnceLock<Parts>,
+    layouts: OnceLock<Box<[Mask; 2]>>,
     pub(super) digest: OnceLock<u64>,
 }
 
@@ -122,8 +146,16 @@ impl Chunk {
     /// `None` for an empty mask.
     pub fn new(mask: Mask, colors: Colors) -> Option<Arc<Self>> {
         let count = mask.count();
-        (count > 0)
-            .then(|| Arc::new(Self { mask, colors, count, parts: OnceLock::new(), digest: OnceLock::new() }))
+        (count > 0).then(|| {
+            Arc::new(Self {
+                mask,
+                colors,
+                count,
+                parts: OnceLock::new(),
+                layouts: OnceLock::new(),
+                digest: OnceLock::new(),
+            })
+        })
     }
 
     pub fn from_dense(cells: &DenseCells) -> Option<Arc<Self>> {
@@ -137,6 +169,24 @@ impl Chunk {
     #[inline]
     pub fn mask(&self) -> &Mask {
         &self.mask
+    }
+
+    /// The mask with its slices across `axis`, its bits along the next axis, and its rows along the last.
+    #[inline(always)]
+    pub fn layout(&self, axis: usize) -> &Mask {
+        if axis == 2 || self.is_full() {
+            return &self.mask;
+        }
+        &self.layouts.get_or_init(|| Box::new([0, 1].map(|axis| laid_out(&self.mask, axis))))[axis]
+    }
+
+    /// The voxels that have one of some palette indices.
+    pub fn cells_among(&self, indices: &IndexSet) -> Mask {
+        match &self.colors {
+            Colors::One(index) if indices[usize::from(index / 64)] >> (index % 64) & 1 == 1 => self.mask,
+            Colors::One(_) => Mask::EMPTY,
+            Colors::Many(paint) => &self.mask & &paint.cells_among(indices),
+        }
     }
 
     #[inline]
@@ -172,7 +222,14 @@ impl Chunk {
         }
         let mask = &self.mask | &top.mask;
         let colors = self.colors.overpainted(&top.mask, &top.colors);
-        Arc::new(Self { count: mask.count(), mask, colors, parts: OnceLock::new(), digest: OnceLock::new() })
+        Arc::new(Self {
+            count: mask.count(),
+            mask,
+            colors,
+            parts: OnceLock::new(),
+            layouts: OnceLock::new(),
+            digest: OnceLock::new(),
+        })
     }
 
     #[inline]
@@ -204,12 +261,13 @@ impl Chunk {
 
     /// Bytes in memory, with what has been cached.
     pub fn memory(&self) -> usize {
+        fn cached<T>(cache: &OnceLock<Box<T>>) -> usize {
+            cache.get().map_or(0, |_| size_of::<T>())
+        }
         let paint = match &self.colors {
             Colors::One(_) => 0,
-            Colors::Many(paint) => {
-                size_of::<Paint>() + paint.same_as_next.get().map_or(0, |_| size_of::<[Mask; 3]>())
-            }
+            Colors::Many(paint) => size_of::<Paint>() + cached(&paint.same_as_next) + cached(&paint.among),
         };
-        size_of::<Self>() + paint + self.parts.get().map_or(0, Parts::memory)
+        size_of::<Self>() + paint + cached(&self.layouts) + self.parts.get().map_or(0, Parts::memory)
     }
 }

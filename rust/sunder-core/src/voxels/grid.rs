@@ -95,6 +95,37 @@ impl Grid {
         })
     }
 
+    /// A chunk and the 26 around it: x fastest, then y, then z.
+    #[inline]
+    pub fn around(&self, key: Key) -> [Option<&Chunk>; 27] {
+        let (position, mut regions) = (key.position(), [None; 8]);
+        // Along each axis, at most one of the two neighbors is in another region.
+        let outward = (position & 3).map(|place| i32::from(place == 3) - i32::from(place == 0));
+        let crossing = outward.cmpne(IVec3::ZERO).bitmask() as i32;
+        for pick in (0..8).filter(|pick| pick & !crossing == 0) {
+            let next = Key::new(position + outward * (IVec3::new(pick, pick >> 1, pick >> 2) & 1));
+            regions[pick as usize] = next.and_then(|next| self.regions.get(&next.floored(2)));
+        }
+        // A chunk's slot, under three bits for its region.
+        let [x, y, z] = [0, 1, 2].map(|axis| {
+            [-1, 0, 1].map(|step| {
+                let place = ((position[axis] & 3) + step) as usize;
+                (place & 3) << (2 * axis) | usize::from(place > 3) << (6 + axis)
+            })
+        });
+        let mut around = [None; 27];
+        for (plane, z) in around.as_chunks_mut::<9>().0.iter_mut().zip(z) {
+            for (row, y) in plane.as_chunks_mut::<3>().0.iter_mut().zip(y) {
+                for (chunk, x) in row.iter_mut().zip(x) {
+                    let address = x | y | z;
+                    *chunk =
+                        regions[address >> 6 & 7].and_then(|region| region.chunks[address & 63].as_deref());
+                }
+            }
+        }
+        around
+    }
+
     #[inline]
     pub fn mask(&self, key: Key) -> &Mask {
         self.chunk(key).map_or(&Mask::EMPTY, |chunk| chunk.mask())

@@ -187,5 +187,5 @@ fn a_tile_without_marks_is_meshed_as_if_there_were_no_damage() {
     let chunks = body.grid().chunks_in(first_tile).into_iter().map(|(key, chunk)| (key, &**chunk));
     let plain = Mesh::of(body.grid(), chunks, &body.traits.palette);
     let built = body.tile_job(Fit::None).build(Key::new(IVec3::ZERO).unwrap()).mesh;
-    assert_eq!((built.positions, built.colors), (plain.positions, plain.colors));
+    assert_eq!((built.positions, built.faces), (plain.positions, plain.faces));
 }

@@ -10,6 +10,7 @@ mod ground;
 mod health;
 mod impacts;
 mod islands;
+mod looks;
 mod mayhem;
 mod replicas;
 mod saves;

@@ -167,10 +167,10 @@ pub fn quads(scene: &Scene, id: BodyId) -> Vec<(f32, [u8; 4])> {
     let body = scene.body(id).unwrap();
     let (job, tiles) = (body.tile_job(Fit::None), body.tiling.tiles_of(body.grid()));
     let meshes = tiles.into_iter().map(|tile| job.build(tile).mesh);
-    let quads = meshes.flat_map(|mesh| mesh.positions.into_iter().zip(mesh.colors));
+    let quads = meshes.flat_map(|mesh| mesh.positions.into_iter().zip(mesh.faces));
     // Rounding takes off the overlap between quads.
     let side = |from: Vec3, to: Vec3| (from.distance(to) * 10.0).round() / 10.0;
-    quads.map(|([a, b, _, d], colors)| (side(a, b) * side(a, d), colors[0])).collect()
+    quads.map(|([a, b, _, d], face)| (side(a, b) * side(a, d), face.color)).collect()
 }
 
 pub fn area_where(scene: &Scene, id: BodyId, test: impl Fn([u8; 4]) -> bool) -> f32 {

@@ -1,7 +1,8 @@
 //! Builds `.vox` files byte by byte, and loads them under a watch on memory.
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use std::io::Write;
+use std::io::{Write, stderr};
+use std::path::PathBuf;
 use std::time::Instant;
 
 use flate2::Compression;
@@ -10,6 +11,15 @@ use sunder_core::vox::{self, Loaded, VoxError};
 
 pub type Bytes = Vec<u8>;
 pub type Pairs<'a> = &'a [(&'a str, &'a str)];
+
+#[expect(clippy::explicit_write, reason = "`eprintln!` is hidden when a test passes")]
+pub fn corpus(test: &str) -> Option<PathBuf> {
+    let folder = std::env::var_os("SUNDER_VOX_DIR").filter(|folder| !folder.is_empty());
+    if folder.is_none() {
+        writeln!(stderr(), "skipped {test}: SUNDER_VOX_DIR is not set").unwrap();
+    }
+    folder.map(PathBuf::from)
+}
 
 pub fn ints(values: &[i32]) -> Bytes {
     values.iter().flat_map(|value| value.to_le_bytes()).collect()

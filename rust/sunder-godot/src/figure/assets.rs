@@ -4,12 +4,12 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::base_material_3d::Flags;
-use godot::classes::{AudioStream, BoxShape3D, Material, Shape3D, StandardMaterial3D};
+use godot::classes::{AudioStream, BoxShape3D, Material, Shader, ShaderMaterial, Shape3D};
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::scene::EffectKind;
 
+use super::Shading;
 use super::surface::Packer;
 use crate::convert::ToEngine;
 use crate::effects::synth::{self, Timbre};
@@ -26,7 +26,9 @@ pub struct BoxShape {
 
 #[derive(Default)]
 struct Assets {
-    material: Option<Gd<Material>>,
+    /// That of opaque voxels, and that of glass.
+    shaders: [Option<Gd<Shader>>; 2],
+    materials: Map<(Shading, bool), Gd<Material>>,
     concrete: Option<Gd<DestructibleMaterial>>,
     /// Never changed once made: a change would rebuild every body that has the shape.
     boxes: Map<[u32; 3], Rc<BoxShape>>,
@@ -43,15 +45,44 @@ pub fn release() {
     ASSETS.take();
 }
 
+/// Built in, so that an export with only some resources, or an addon in another folder, still has it.
+fn voxel_shader(is_glass: bool) -> Gd<Shader> {
+    macro_rules! source {
+        ($file:literal) => {
+            include_str!(concat!("../../../../addons/sunder/shaders/", $file))
+        };
+    }
+    let code = if is_glass { source!("glass.gdshader") } else { source!("voxel.gdshader") };
+    let mut shader = Shader::new_gd();
+    shader.set_code(
+        &code.replace(
+            "#include \"res://addons/sunder/shaders/voxel.gdshaderinc\"",
+            source!("voxel.gdshaderinc"),
+        ),
+    );
+    shader
+}
+
+pub(super) fn voxel_material(shading: Shading, is_glass: bool) -> Gd<Material> {
+    ASSETS.with_borrow_mut(|Assets { shaders, materials, .. }| {
+        let make = || {
+            let mut material = ShaderMaterial::new_gd();
+            material
+                .set_shader(&*shaders[usize::from(is_glass)].get_or_insert_with(|| voxel_shader(is_glass)));
+            let Shading { ambient_occlusion, color_variation } = shading;
+            for (name, percent) in
+                [("ambient_occlusion", ambient_occlusion), ("color_variation", color_variation)]
+            {
+                material.set_shader_parameter(name, &(f32::from(percent) / 100.0).to_variant());
+            }
+            material.upcast()
+        };
+        materials.entry((shading, is_glass)).or_insert_with(make).clone()
+    })
+}
+
 pub fn default_material() -> Gd<Material> {
-    let make = || {
-        let mut material = StandardMaterial3D::new_gd();
-        material.set_flag(Flags::ALBEDO_FROM_VERTEX_COLOR, true);
-        material.set_flag(Flags::SRGB_VERTEX_COLOR, true);
-        material.set_roughness(0.9);
-        material.upcast()
-    };
-    ASSETS.with_borrow_mut(|assets| assets.material.get_or_insert_with(make).clone())
+    voxel_material(Shading::DEFAULT, false)
 }
 
 /// The material of voxels that have been given none.

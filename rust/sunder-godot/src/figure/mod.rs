@@ -3,6 +3,7 @@
 pub mod assets;
 mod collider;
 mod highlight;
+mod look;
 mod own_shapes;
 mod proxy;
 mod surface;
@@ -17,8 +18,9 @@ use sunder_core::geometry::{Cuboid, TileGeometry};
 use sunder_core::voxels::Key;
 
 pub use collider::{Collider, ColliderMode};
+pub use look::{Look, Shading};
 pub use surface::upload;
-pub use view::{Look, View};
+pub use view::View;
 
 /// One tile of a body, ready to be shown.
 #[derive(Clone)]
@@ -26,6 +28,7 @@ pub struct Tile {
     pub key: Key,
     mesh: Option<Gd<ArrayMesh>>,
     quads: usize,
+    has_glass: bool,
     cuboids: Arc<[Cuboid]>,
 }
 
@@ -37,6 +40,7 @@ impl Tile {
             key,
             mesh: surface::upload_into(&geometry.mesh, blank),
             quads: geometry.mesh.quad_count(),
+            has_glass: geometry.mesh.glass.is_some(),
             cuboids: geometry.cuboids.into(),
         }
     }

@@ -2,40 +2,24 @@
 
 use crate::hub::descendants;
 use glam::Affine3;
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
 use godot::classes::node::InternalMode;
-use godot::classes::{ArrayMesh, GeometryInstance3D, Material, Mesh, MeshInstance3D, RenderingServer};
+use godot::classes::{ArrayMesh, GeometryInstance3D, Mesh, MeshInstance3D, RenderingServer};
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::voxels::Key;
 
-use super::{Tile, assets};
+use super::{Look, Tile, assets};
 use crate::convert::ToEngine;
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub struct Look {
-    pub material: Option<Gd<Material>>,
-    pub layers: u32,
-    pub cast_shadow: ShadowCastingSetting,
-}
-
-impl Default for Look {
-    fn default() -> Self {
-        Self { material: None, layers: 1, cast_shadow: ShadowCastingSetting::ON }
-    }
-}
-
-impl Look {
-    pub fn apply(&self, instance: &mut Gd<MeshInstance3D>) {
-        instance.set_material_override(&self.material.clone().unwrap_or_else(assets::default_material));
-        instance.set_layer_mask(self.layers);
-        instance.set_cast_shadows_setting(self.cast_shadow);
-    }
+struct Shown {
+    instance: Gd<MeshInstance3D>,
+    quads: u32,
+    has_glass: bool,
 }
 
 #[derive(Default)]
 pub struct View {
-    shown: Map<Key, (Gd<MeshInstance3D>, usize)>,
+    shown: Map<Key, Shown>,
     /// Children without a mesh. A node cannot always be freed when its tile empties.
     spare: Vec<Gd<MeshInstance3D>>,
     /// The empty mesh that the last spare child has been given ahead of time.
@@ -66,10 +50,11 @@ impl View {
     }
 
     pub(super) fn show(&mut self, node: &mut Gd<Node>, tile: &Tile, frame: &Affine3) {
-        let old = self.shown.remove(&tile.key).map(|(instance, _)| instance).filter(Gd::is_instance_valid);
+        let old = self.shown.remove(&tile.key).filter(|old| old.instance.is_instance_valid());
         let Some(mesh) = &tile.mesh else {
-            return old.into_iter().for_each(|instance| self.put_aside(instance));
+            return old.into_iter().for_each(|old| self.put_aside(old));
         };
+        let (had_glass, old) = (old.as_ref().is_some_and(|old| old.has_glass), old.map(|old| old.instance));
         if old.is_none() && !self.spare.last().is_some_and(Gd::is_instance_valid) {
             self.add_spare(node);
         }
@@ -82,27 +67,33 @@ impl View {
             instance.set_visible(self.draws_tiles());
         }
         instance.set_mesh(mesh);
+        if tile.has_glass || had_glass {
+            self.look.set_materials(&mut instance);
+        }
         self.blank = None;
         if is_new && instance.is_inside_tree() {
             instance.reset_physics_interpolation();
         }
-        self.shown.insert(tile.key, (instance, tile.quads));
+        self.shown.insert(tile.key, Shown { instance, quads: tile.quads as u32, has_glass: tile.has_glass });
     }
 
-    fn put_aside(&mut self, mut instance: Gd<MeshInstance3D>) {
+    fn put_aside(&mut self, Shown { mut instance, has_glass, .. }: Shown) {
         instance.set_mesh(Gd::<Mesh>::null_arg());
+        if has_glass {
+            self.look.set_materials(&mut instance);
+        }
         self.spare.push(instance);
     }
 
     pub(super) fn clear(&mut self) {
-        self.instances().collect::<Vec<_>>().into_iter().for_each(|instance| self.put_aside(instance));
-        self.shown.clear();
+        let shown = std::mem::take(&mut self.shown).into_values();
+        shown.filter(|old| old.instance.is_instance_valid()).for_each(|old| self.put_aside(old));
     }
 
     fn instances(&self) -> impl Iterator<Item = Gd<MeshInstance3D>> {
         self.shown
             .values()
-            .map(|(instance, _)| instance)
+            .map(|shown| &shown.instance)
             .filter(|instance| instance.is_instance_valid())
             .cloned()
     }
@@ -114,9 +105,12 @@ impl View {
 
     pub fn set_look(&mut self, look: &Look) {
         if self.look != *look {
-            self.look = look.clone();
+            let old = std::mem::replace(&mut self.look, look.clone());
             let spare = self.spare.iter().filter(|instance| instance.is_instance_valid()).cloned();
-            self.instances().chain(spare).for_each(|mut instance| look.apply(&mut instance));
+            for mut instance in self.instances().chain(spare) {
+                look.set_materials(&mut instance);
+                look.replace_settings(&old, instance.upcast_mut());
+            }
         }
     }
 
@@ -179,7 +173,7 @@ impl View {
     }
 
     pub fn triangles(&self) -> usize {
-        self.shown.values().map(|(_, quads)| 2 * quads).sum()
+        self.shown.values().map(|shown| 2 * shown.quads as usize).sum()
     }
 
     pub fn drawn_meshes(&self) -> usize {

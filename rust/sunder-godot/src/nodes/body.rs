@@ -3,20 +3,24 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting, VisibilityRangeFadeMode};
 use godot::classes::notify::Node3DNotification;
+use godot::classes::object::ConnectFlags;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
-use godot::register::info::PropertyInfo;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use sunder_core::preset::Preset;
 use sunder_core::scene::{BodyId, BreakMode, Support};
 
 use super::DestructionRequest;
+use super::body_look::one_of;
 use crate::convert::{List, OrReport, Table, alive, choice, nodes_hint, not_negative, within};
-use crate::figure::{ColliderMode, Figure, Look};
+use crate::figure::{ColliderMode, Figure};
 use crate::hub::{self, Hub, Stash};
-use crate::resources::{DestructibleMaterial, DestructibleModel, FragSettings};
+use crate::resources::{
+    DEFAULT_VOXEL_SIZE, DestructibleMaterial, DestructibleModel, FragSettings, VOXEL_SIZES,
+};
 
 pub(super) const SUPPORTS: [Support; 6] =
     [Support::Auto, Support::Bottom, Support::Deep, Support::Fixed, Support::Neighbors, Support::None];
@@ -53,11 +57,14 @@ pub struct DestructibleVoxel {
     #[export]
     #[var(set)]
     pub(super) model: Option<Gd<DestructibleModel>>,
-    /// The side of a voxel.
+    /// The side of a voxel. It follows that of the model until it is set to another.
     #[export(range = (0.001, 2.0, 0.001, or_greater, suffix = "m"))]
     #[var(set)]
-    #[init(val = 0.1)]
+    #[init(val = DEFAULT_VOXEL_SIZE)]
     pub(super) voxel_size: f32,
+    /// Stored for a `voxel_size` of its own that is the default, which a scene would leave out.
+    #[var(get = has_own_voxel_size, set = keep_default_voxel_size, usage_flags = [STORAGE, INTERNAL])]
+    pub(super) _has_own_voxel_size: bool,
     /// Which of its voxels are anchors: one of the `SUPPORT_` constants.
     #[export(enum = (Auto, Bottom, Deep, Fixed, Neighbors, None))]
     #[var(set)]
@@ -163,10 +170,30 @@ pub struct DestructibleVoxel {
     pub(super) collider_tightness: f32,
 
     #[export_group(name = "Rendering")]
-    /// Draws it in place of the default material. A voxel's color is its sRGB vertex color.
+    /// Draws all but its glass in place of the default material. A voxel's color is its sRGB vertex
+    /// color. A shader gets the palette and the shade in corners from `shaders/voxel.gdshaderinc`.
     #[export]
     #[var(set)]
     pub(super) render_material: Option<Gd<Material>>,
+    /// Draws its glass in place of the default material. The opacity is the alpha of the vertex color.
+    #[export]
+    #[var(set)]
+    pub(super) glass_material: Option<Gd<Material>>,
+    /// How dark the default materials draw the corners between voxels.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.6)]
+    pub(super) ambient_occlusion: f32,
+    /// How much the default materials vary the brightness from voxel to voxel.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 0.06)]
+    pub(super) color_variation: f32,
+    /// The mesh, CSG node or physics body that it was made from, as "Make breakable" sets it. In
+    /// the game that loses its collision, follows this body, and shows until the first damage.
+    #[export]
+    #[var(get)]
+    pub(crate) original: Option<Gd<Node3D>>,
     /// The render layers that it is drawn on.
     #[export(flags_3d_render)]
     #[var(set)]
@@ -177,6 +204,33 @@ pub struct DestructibleVoxel {
     #[var(set)]
     #[init(val = 1)]
     pub(super) cast_shadow: i32,
+    /// As in [GeometryInstance3D].
+    #[export(enum = (Disabled, Static, Dynamic))]
+    #[var(set)]
+    #[init(val = 1)]
+    pub(super) gi_mode: i32,
+
+    #[export_group(name = "Visibility Range", prefix = "visibility_range_")]
+    /// It is drawn from this distance on. Zero is off.
+    #[export(range = (0.0, 4096.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    pub(super) visibility_range_begin: f32,
+    /// As in [GeometryInstance3D].
+    #[export(range = (0.0, 4096.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    pub(super) visibility_range_begin_margin: f32,
+    /// It is drawn up to this distance. Zero is off. A large body goes by cubes of 32 cells.
+    #[export(range = (0.0, 4096.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    pub(super) visibility_range_end: f32,
+    /// As in [GeometryInstance3D].
+    #[export(range = (0.0, 4096.0, 0.01, or_greater, suffix = "m"))]
+    #[var(set)]
+    pub(super) visibility_range_end_margin: f32,
+    /// As in [GeometryInstance3D].
+    #[export(enum = (Disabled, FadeSelf, FadeDependencies))]
+    #[var(set)]
+    pub(super) visibility_range_fade_mode: i32,
 
     pub(crate) place: Option<Place>,
     /// What it was when it last left a world.
@@ -202,6 +256,7 @@ impl IRigidBody3D for DestructibleVoxel {
             Node3DNotification::ENTER_WORLD if self.place.is_some() => {}
             Node3DNotification::ENTER_WORLD => self.unbound(|node| {
                 Self::watch_model(node, true);
+                node.bind_mut().adopt_voxel_size();
                 hub::enter(node);
             }),
             Node3DNotification::EXIT_WORLD => self.unbound(|node| {
@@ -232,6 +287,16 @@ impl IRigidBody3D for DestructibleVoxel {
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         self.hide_if_unused(property);
+        let is_default = self.voxel_size == DEFAULT_VOXEL_SIZE;
+        if property.property_name == "voxel_size" && !self._has_own_voxel_size {
+            property.usage = PropertyUsageFlags::EDITOR;
+        } else if property.property_name == "_has_own_voxel_size" && !is_default {
+            property.usage = PropertyUsageFlags::INTERNAL;
+        }
+    }
+
+    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
+        (property == "voxel_size").then(|| self.model_voxel_size().unwrap_or(DEFAULT_VOXEL_SIZE).to_variant())
     }
 }
 
@@ -323,6 +388,7 @@ impl DestructibleVoxel {
             self.unbound(|node| Self::watch_model(node, false));
             stored!(self.model = model, |node| {
                 Self::watch_model(node, node.is_inside_tree());
+                node.bind_mut().adopt_voxel_size();
                 hub::rebuild(node, false);
                 node.update_configuration_warnings();
             });
@@ -331,9 +397,23 @@ impl DestructibleVoxel {
 
     #[func]
     fn set_voxel_size(&mut self, size: f32) {
-        if let Some(size) = within(0.001..=1000.0, "voxel_size", size).or_report(&self.to_gd()) {
+        if let Some(size) = within(VOXEL_SIZES, "voxel_size", size).or_report(&self.to_gd()) {
+            self._has_own_voxel_size = Some(size) != self.model_voxel_size();
             stored!(self.voxel_size = size, |node| hub::rebuild(node, true));
         }
+    }
+
+    #[func(rename = _has_own_voxel_size)]
+    fn has_own_voxel_size(&self) -> bool {
+        self._has_own_voxel_size
+    }
+
+    #[func(rename = _keep_default_voxel_size)]
+    fn keep_default_voxel_size(&mut self, is_kept: bool) {
+        if is_kept {
+            self.set_voxel_size(DEFAULT_VOXEL_SIZE);
+        }
+        self._has_own_voxel_size = is_kept;
     }
 
     #[func]
@@ -406,6 +486,11 @@ impl DestructibleVoxel {
     }
 
     #[func]
+    pub(crate) fn get_original(&self) -> Option<Gd<Node3D>> {
+        alive(&self.original)
+    }
+
+    #[func]
     fn get_attach_only_to(&self) -> List {
         self.lend(&self.attach_only_to)
     }
@@ -451,19 +536,67 @@ impl DestructibleVoxel {
 
     #[func]
     fn set_render_material(&mut self, material: Option<Gd<Material>>) {
-        stored!(self.render_material = material, hub::refresh_look);
+        self.restyle(Ok(material), |body| &mut body.render_material);
+    }
+
+    #[func]
+    fn set_glass_material(&mut self, material: Option<Gd<Material>>) {
+        self.restyle(Ok(material), |body| &mut body.glass_material);
+    }
+
+    #[func]
+    fn set_ambient_occlusion(&mut self, strength: f32) {
+        self.restyle(within(0.0..=1.0, "ambient_occlusion", strength), |body| &mut body.ambient_occlusion);
+    }
+
+    #[func]
+    fn set_color_variation(&mut self, share: f32) {
+        self.restyle(within(0.0..=1.0, "color_variation", share), |body| &mut body.color_variation);
     }
 
     #[func]
     fn set_render_layers(&mut self, layers: u32) {
-        stored!(self.render_layers = layers, hub::refresh_look);
+        self.restyle(Ok(layers), |body| &mut body.render_layers);
     }
 
     #[func]
     fn set_cast_shadow(&mut self, setting: i32) {
-        if choice(ShadowCastingSetting::values(), "cast_shadow", setting).or_report(&self.to_gd()).is_some() {
-            stored!(self.cast_shadow = setting, hub::refresh_look);
-        }
+        self.restyle(one_of::<ShadowCastingSetting>("cast_shadow", setting), |body| &mut body.cast_shadow);
+    }
+
+    #[func]
+    fn set_gi_mode(&mut self, mode: i32) {
+        self.restyle(one_of::<GiMode>("gi_mode", mode), |body| &mut body.gi_mode);
+    }
+
+    #[func]
+    fn set_visibility_range_begin(&mut self, distance: f32) {
+        self.restyle(not_negative("visibility_range_begin", distance), |body| {
+            &mut body.visibility_range_begin
+        });
+    }
+
+    #[func]
+    fn set_visibility_range_begin_margin(&mut self, margin: f32) {
+        let margin = not_negative("visibility_range_begin_margin", margin);
+        self.restyle(margin, |body| &mut body.visibility_range_begin_margin);
+    }
+
+    #[func]
+    fn set_visibility_range_end(&mut self, distance: f32) {
+        self.restyle(not_negative("visibility_range_end", distance), |body| &mut body.visibility_range_end);
+    }
+
+    #[func]
+    fn set_visibility_range_end_margin(&mut self, margin: f32) {
+        let margin = not_negative("visibility_range_end_margin", margin);
+        self.restyle(margin, |body| &mut body.visibility_range_end_margin);
+    }
+
+    #[func]
+    fn set_visibility_range_fade_mode(&mut self, mode: i32) {
+        let mode = one_of::<VisibilityRangeFadeMode>("visibility_range_fade_mode", mode);
+        self.restyle(mode, |body| &mut body.visibility_range_fade_mode);
     }
 
     /// For a body that was made of an ordinary object, when that has left the tree.
@@ -491,6 +624,9 @@ impl DestructibleVoxel {
     pub(crate) fn follow_model(mut this: Gd<Self>) {
         if this.bind().is_stale {
             this.bind_mut().is_stale = false;
+            if this.bind_mut().adopt_voxel_size() {
+                hub::rebuild(&mut this, true);
+            }
             hub::follow_model(&mut this);
         }
     }
@@ -498,19 +634,31 @@ impl DestructibleVoxel {
 
 impl DestructibleVoxel {
     /// Runs code that may call back into this node.
-    fn unbound(&mut self, run: impl FnOnce(&mut BodyNode)) {
+    pub(super) fn unbound(&mut self, run: impl FnOnce(&mut BodyNode)) {
         let mut node = self.to_gd();
         let _reentrant = self.base_mut();
         run(&mut node);
     }
 
+    fn model_voxel_size(&self) -> Option<f32> {
+        self.model.as_ref().map(|model| model.bind().voxel_size)
+    }
+
+    /// Returns whether that changed it.
+    fn adopt_voxel_size(&mut self) -> bool {
+        let size = self.model_voxel_size().filter(|_| !self._has_own_voxel_size);
+        size.is_some_and(|size| std::mem::replace(&mut self.voxel_size, size) != size)
+    }
+
     fn watch_model(node: &mut BodyNode, is_watching: bool) {
         let Some(mut model) = node.bind().model.clone().filter(|_| !node.bind().is_piece) else { return };
         let callable = node.callable("_note_model_change");
-        match (model.is_connected("changed", &callable), is_watching) {
-            (false, true) => _ = model.connect("changed", &callable),
-            (true, false) => model.disconnect("changed", &callable),
-            _ => {}
+        while !is_watching && model.is_connected("changed", &callable) {
+            model.disconnect("changed", &callable);
+        }
+        if is_watching && !model.is_connected("changed", &callable) {
+            // Counted, as the editor makes the connection again when it reloads an imported scene.
+            model.connect_flags("changed", &callable, ConnectFlags::REFERENCE_COUNTED);
         }
     }
 
@@ -558,16 +706,10 @@ impl DestructibleVoxel {
         (self.stash, self.stood, self.authored_transform) = (None, None, None);
         (self.attach_only_to, self.required_parts, self.followers) = Default::default();
         (self.custom_data, self.material_overrides) = Default::default();
-        self.require_check = Callable::invalid();
+        (self.require_check, self._has_own_voxel_size) = (Callable::invalid(), false);
     }
 
     pub(crate) fn home(&self) -> Option<(Rc<Hub>, BodyId)> {
         self.place.and_then(|place| Some((Hub::find(place.world)?, place.id)))
-    }
-
-    pub(crate) fn look(&self) -> Look {
-        let cast_shadow =
-            ShadowCastingSetting::try_from_ord(self.cast_shadow).unwrap_or(ShadowCastingSetting::ON);
-        Look { material: self.render_material.clone(), layers: self.render_layers, cast_shadow }
     }
 }

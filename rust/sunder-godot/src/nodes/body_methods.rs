@@ -190,11 +190,18 @@ impl DestructibleVoxel {
         let mut model = source.as_ref().map_or_else(Model::default, |source| source.bind().core().clone());
         if let Some(body) = snapshot(&this) {
             let size = model.size.max(body.grid().bounds().max);
-            model =
-                Model { size, grid: body.grid().clone(), palette: *body.traits.palette, pivot: body.pivot };
+            model = Model {
+                size,
+                grid: body.grid().clone(),
+                palette: *body.traits.palette,
+                pivot: body.pivot,
+                ..model
+            };
         }
         let materials = source.map(|source| source.bind().material_entries().duplicate_shallow());
-        DestructibleModel::with_materials(DestructibleModel::wrap(model), materials.unwrap_or_default())
+        let mut model = DestructibleModel::wrap(model);
+        model.bind_mut().voxel_size = this.bind().voxel_size;
+        DestructibleModel::with_materials(model, materials.unwrap_or_default())
     }
 
     /// Makes it whole, puts it back where it last stood, and takes back its pieces, with the

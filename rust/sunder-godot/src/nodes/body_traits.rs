@@ -96,10 +96,13 @@ impl DestructibleVoxel {
     /// Those that cannot be wrong.
     fn plain_traits(&self) -> Traits {
         let defaults = Traits::default();
+        let (palette, finishes) = self.model().map_or_else(
+            || (defaults.palette.clone(), defaults.finishes.clone()),
+            |mut model| model.bind_mut().palette(),
+        );
         Traits {
-            palette: self
-                .model()
-                .map_or_else(|| defaults.palette.clone(), |mut model| model.bind_mut().palette()),
+            palette,
+            finishes,
             structural: self.structural,
             breakable: self.breakable,
             destroyed_below: self.destroyed_below,

@@ -38,8 +38,17 @@ inherited_properties! {
     collider_mode: i32,
     collider_tightness: f32,
     render_material: Option<Gd<Material>>,
+    glass_material: Option<Gd<Material>>,
+    ambient_occlusion: f32,
+    color_variation: f32,
     render_layers: u32,
     cast_shadow: i32,
+    gi_mode: i32,
+    visibility_range_begin: f32,
+    visibility_range_begin_margin: f32,
+    visibility_range_end: f32,
+    visibility_range_end_margin: f32,
+    visibility_range_fade_mode: i32,
 }
 
 /// Taken at the moment of the hit, since the source may be freed before its pieces land.
@@ -89,7 +98,7 @@ impl Heritage {
         {
             let mut body = node.bind_mut();
             self.properties.give_to(&mut body);
-            body.voxel_size = voxel_size;
+            (body.voxel_size, body._has_own_voxel_size) = (voxel_size, true);
             body.support =
                 if is_free { DestructibleVoxel::SUPPORT_NONE } else { DestructibleVoxel::SUPPORT_NEIGHBORS };
             if !self.material_overrides.0.is_empty() {

@@ -1,6 +1,7 @@
 mod body;
 mod body_advice;
 mod body_damage;
+mod body_look;
 mod body_methods;
 mod body_traits;
 mod caller;

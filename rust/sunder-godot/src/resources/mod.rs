@@ -1,7 +1,8 @@
 mod frag_settings;
 mod material;
 mod model;
+mod model_palette;
 
 pub use frag_settings::FragSettings;
 pub use material::DestructibleMaterial;
-pub use model::DestructibleModel;
+pub use model::{DEFAULT_VOXEL_SIZE, DestructibleModel, VOXEL_SIZES, read_vox, report_warnings};

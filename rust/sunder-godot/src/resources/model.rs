@@ -1,21 +1,25 @@
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use godot::classes::file_access::ModeFlags;
-use godot::classes::{FileAccess, Image, Mesh};
+use godot::classes::{FileAccess, Image, ImageTexture, Mesh};
 use godot::global::Error;
 use godot::prelude::*;
 use sunder_core::geometry::Fit;
 use sunder_core::material::Material;
-use sunder_core::model::{MAX_STORED_CHUNKS, Model, Palette};
-use sunder_core::vox;
+use sunder_core::model::{Finishes, MAX_STORED_CHUNKS, Model, Palette};
+use sunder_core::vox::{self, VoxError};
 use sunder_core::voxels::CellBox;
 
 use super::DestructibleMaterial;
 use super::material::MaterialUses;
-use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index};
+use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index, within};
 use crate::figure::Tiles;
 use crate::meshes::{SHADES, bare_mesh, terrain};
+
+pub const DEFAULT_VOXEL_SIZE: f32 = 0.1;
+pub const VOXEL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
 
 thread_local! {
     static LOAD_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -28,8 +32,9 @@ thread_local! {
 #[derive(GodotClass)]
 #[class(base = Resource, init, tool)]
 pub struct DestructibleModel {
-    model: Model,
-    shared_palette: Option<Arc<Palette>>,
+    pub(super) model: Model,
+    shared_palette: Option<(Arc<Palette>, Arc<Finishes>)>,
+    pub(super) palette_texture: Option<Gd<ImageTexture>>,
     material_uses: Option<MaterialUses>,
     /// Counts its changes.
     pub(crate) revision: u64,
@@ -43,8 +48,13 @@ pub struct DestructibleModel {
     #[export]
     #[var(get, set)]
     pivot: PhantomVar<Vector3>,
+    /// The side of a voxel in the bodies that show it, unless they have a `voxel_size` of their own.
+    #[export(range = (0.001, 2.0, 0.001, or_greater, suffix = "m"))]
+    #[var(set)]
+    #[init(val = DEFAULT_VOXEL_SIZE)]
+    pub(crate) voxel_size: f32,
     /// The [DestructibleMaterial] of each palette index that has one.
-    #[var(usage_flags = [STORAGE, INTERNAL])]
+    #[var(set = set_materials, usage_flags = [STORAGE, INTERNAL])]
     materials: VarDictionary,
     base: Base<Resource>,
 }
@@ -62,10 +72,28 @@ fn created(result: Result<Model, impl std::fmt::Display>) -> Option<Gd<Destructi
     )
 }
 
-fn parse_vox(bytes: &[u8], source: &str) -> Result<Model, String> {
-    let vox::Loaded { model, warnings } = vox::load(bytes).map_err(|cause| format!("{source}: {cause}"))?;
+/// Parses the bytes of a file. An error names the file.
+pub fn read_vox<T>(path: &GString, parse: impl FnOnce(&[u8]) -> Result<T, VoxError>) -> Result<T, String> {
+    let Some(mut file) = FileAccess::open(path, ModeFlags::READ) else {
+        let cause = godot::global::error_string(FileAccess::get_open_error().ord().into());
+        return Err(format!("{path}: cannot open the file ({cause})"));
+    };
+    let length = file.get_length();
+    let parsed = if length > vox::MAX_FILE_BYTES as u64 {
+        Err(VoxError::FileTooLarge)
+    } else {
+        parse(file.get_buffer(length as i64).as_slice())
+    };
+    parsed.map_err(|cause| format!("{path}: {cause}"))
+}
+
+pub fn report_warnings(source: impl std::fmt::Display, warnings: &[String]) {
     warnings.iter().for_each(|warning| godot_warn!("{source}: {warning}"));
-    Ok(model)
+}
+
+fn reported(source: impl std::fmt::Display, loaded: vox::Loaded) -> Model {
+    report_warnings(source, &loaded.warnings);
+    loaded.model
 }
 
 #[godot_api]
@@ -74,24 +102,15 @@ impl DestructibleModel {
     /// A bad file gives `null`, and `get_load_error()` says why.
     #[func]
     pub fn load_vox(path: GString) -> Option<Gd<Self>> {
-        loaded(match FileAccess::open(&path, ModeFlags::READ) {
-            None => Err(format!(
-                "{path}: cannot open the file ({})",
-                godot::global::error_string(FileAccess::get_open_error().ord().into())
-            )),
-            Some(file) if file.get_length() > vox::MAX_FILE_BYTES as u64 => {
-                Err(format!("{path}: the file is over the limit of 1 GiB"))
-            }
-            Some(file) => {
-                parse_vox(file.clone().get_buffer(file.get_length() as i64).as_slice(), &path.to_string())
-            }
-        })
+        loaded(read_vox(&path, vox::load).map(|file| reported(&path, file)))
     }
 
     /// Like `load_vox()`, for a file that is in memory.
     #[func]
     fn from_vox_bytes(bytes: PackedByteArray) -> Option<Gd<Self>> {
-        loaded(parse_vox(bytes.as_slice(), ".vox data"))
+        const SOURCE: &str = ".vox data";
+        let file = vox::load(bytes.as_slice()).map_err(|cause| format!("{SOURCE}: {cause}"));
+        loaded(file.map(|file| reported(SOURCE, file)))
     }
 
     /// Why this thread's last load gave `null`. Empty after a load that worked.
@@ -113,14 +132,15 @@ impl DestructibleModel {
     }
 
     /// The voxels of a mesh, in the colors of its materials, textures and vertices. A closed mesh
-    /// gives a solid, an open or thin one a shell. With the same `voxel_size` on the body, the
-    /// voxels lie where the mesh did.
+    /// gives a solid, an open or thin one a shell. In a body, the voxels lie where the mesh did.
     #[func]
     fn from_mesh(mesh: Option<Gd<Mesh>>, voxel_size: f32) -> Option<Gd<Self>> {
-        created(
+        let mut model = created(
             mesh.ok_or_else(|| "the mesh is null".into())
                 .and_then(|mesh| bare_mesh(&mesh)?.voxelize(voxel_size)),
-        )
+        )?;
+        model.bind_mut().voxel_size = voxel_size.clamp(*VOXEL_SIZES.start(), *VOXEL_SIZES.end());
+        Some(model)
     }
 
     /// Terrain of soil for `SUPPORT_DEEP`, with a column for each pixel: from one cell high where
@@ -138,7 +158,7 @@ impl DestructibleModel {
         ))
     }
 
-    /// Writes a MagicaVoxel file.
+    /// Writes a MagicaVoxel file of its voxels, colors, glass, metal and emission.
     #[func]
     fn save_vox(&self, path: GString) -> Error {
         if vox::check_savable(&self.model).or_report(&self.to_gd()).is_none() {
@@ -206,23 +226,6 @@ impl DestructibleModel {
         }
     }
 
-    /// The color of a palette index.
-    #[func]
-    fn get_color(&self, index: i64) -> Color {
-        palette_index(index, 0)
-            .or_report(&self.to_gd())
-            .map_or(Color::BLACK, |index| self.model.palette[usize::from(index)].engine())
-    }
-
-    /// Sets the color of a palette index, to 8 bits a channel.
-    #[func]
-    fn set_color(&mut self, index: i64, color: Color) {
-        if let Some(index) = palette_index(index, 1).or_report(&self.to_gd()) {
-            self.model.palette[usize::from(index)] = color.core();
-            self.note_change();
-        }
-    }
-
     /// The material of a palette index, or `null` if the body's own applies.
     #[func]
     pub fn get_material(&self, index: i64) -> Option<Gd<DestructibleMaterial>> {
@@ -254,6 +257,20 @@ impl DestructibleModel {
             self.model.pivot = pivot;
             self.note_change();
         }
+    }
+
+    #[func]
+    fn set_voxel_size(&mut self, size: f32) {
+        if let Some(size) = within(VOXEL_SIZES, "voxel_size", size).or_report(&self.to_gd()) {
+            self.voxel_size = size;
+            self.note_change();
+        }
+    }
+
+    #[func(rename = _set_materials)]
+    fn set_materials(&mut self, materials: VarDictionary) {
+        self.materials = materials;
+        self.note_change();
     }
 
     #[func(rename = _get_data)]
@@ -302,8 +319,9 @@ impl DestructibleModel {
         resource
     }
 
-    pub fn palette(&mut self) -> Arc<Palette> {
-        self.shared_palette.get_or_insert_with(|| Arc::new(self.model.palette)).clone()
+    pub fn palette(&mut self) -> (Arc<Palette>, Arc<Finishes>) {
+        let Model { palette, finishes, .. } = &self.model;
+        self.shared_palette.get_or_insert_with(|| (Arc::new(*palette), Arc::new(finishes.clone()))).clone()
     }
 
     pub fn shared_tiles(&mut self, fit: Fit, build: impl FnOnce() -> Tiles) -> Tiles {
@@ -315,7 +333,10 @@ impl DestructibleModel {
         tiles
     }
 
-    fn note_change(&mut self) {
+    pub(super) fn note_change(&mut self) {
+        if let Some(mut texture) = self.palette_texture.clone() {
+            texture.update(self.palette_image().as_ref());
+        }
         (self.shared_palette, self.material_uses) = (None, None);
         self.shared_tiles.clear();
         self.revision += 1;
