@@ -3,4 +3,9 @@ extends SceneTree
 
 
 func _init() -> void:
-	quit(TownHall.new().to_model().save_vox("res://models/town_hall.vox"))
+	var example := ProjectSettings.globalize_path("res://").path_join("../addons/sunder/example")
+	var errors: Array[Error] = [
+		TownHall.new().to_model().save_vox("res://models/town_hall.vox"),
+		Gateway.model().save_vox(example.path_join("gateway.svox")),
+	]
+	quit(errors.max())

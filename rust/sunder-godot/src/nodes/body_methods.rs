@@ -78,6 +78,12 @@ impl DestructibleVoxel {
         with_voxels(&this, |grid| grid.count() as i64)
     }
 
+    /// The triangles of its mesh as it last landed. Zero while nothing of it is drawn.
+    #[func]
+    fn get_triangle_count(&self) -> i64 {
+        self.figure.try_borrow().map_or(0, |figure| figure.view.triangles() as i64)
+    }
+
     /// The palette index in a cell, or zero. A piece keeps its source's cell coordinates.
     #[func(gd_self)]
     fn get_voxel(this: Gd<Self>, cell: Vector3i) -> i32 {
