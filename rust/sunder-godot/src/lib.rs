@@ -8,6 +8,7 @@ mod editor;
 mod effects;
 mod figure;
 mod flat;
+mod help;
 mod hub;
 mod import;
 mod meshes;
