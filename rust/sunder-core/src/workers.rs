@@ -34,7 +34,8 @@ impl Pool {
             threads.0.push(std::thread::Builder::new().name("Sunder worker".into()).spawn(|| thread.run())?);
             Ok(())
         });
-        let pool = if count == 0 { None } else { builder.build().ok() };
+        // A browser starts a thread only while the main thread is idle, so waiting for one would hang.
+        let pool = if count == 0 || cfg!(target_family = "wasm") { None } else { builder.build().ok() };
         Some(Self { pool: pool?, _threads: threads })
     }
 }

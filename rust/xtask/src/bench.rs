@@ -1,6 +1,5 @@
 //! Runs the benchmarks of the core and of the addon in Godot.
 
-mod python;
 mod row;
 mod table;
 
@@ -63,7 +62,7 @@ pub fn run(options: &Options) -> Result<()> {
 fn run_core(filter: Option<&str>, vox_dir: Option<&Path>, results: &mut Results) -> Result<()> {
     let mut command = cargo::command();
     command.args(["run", "--release", "--package", "sunder-bench", "--"]).args(filter);
-    command.env("SUNDER_PYTHON", python::with_peers()?);
+    command.env("SUNDER_PYTHON", crate::python::with("bench-python", &["connected-components-3d", "numpy"])?);
     command.envs(vox_dir.map(|dir| (paths::VOX_DIR_VARIABLE, dir)));
     match process::stream(command, Deadline::NEVER, |line, _| results.read(line))?.problem("sunder-bench") {
         Some(problem) => bail!(problem),

@@ -31,6 +31,11 @@ pub fn command() -> Command {
     command
 }
 
+pub fn target_dir() -> Result<PathBuf> {
+    let metadata = process::capture(command().args(["metadata", "--format-version", "1", "--no-deps"]))?;
+    Ok(serde_json::from_value(serde_json::from_str::<Value>(&metadata)?["target_directory"].take())?)
+}
+
 /// Builds the extension and returns the path of its library.
 pub fn build_library(profile: Profile) -> Result<PathBuf> {
     let mut command = command();

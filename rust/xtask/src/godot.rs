@@ -33,6 +33,13 @@ impl Godot {
         &self.executable
     }
 
+    /// Debian's, beside the editor. The official ones are a gigabyte, so elsewhere the editor stands in.
+    #[cfg(all(test, target_os = "linux"))]
+    pub fn release_template(&self) -> PathBuf {
+        let template = self.executable.with_file_name(debian::TEMPLATE);
+        if template.is_file() { template } else { self.executable.clone() }
+    }
+
     pub fn command(&self, project: &Path) -> Result<Command> {
         let mut command = Command::new(&self.executable);
         command.arg("--path").arg(project).env("GODOT_SILENCE_ROOT_WARNING", "1");

@@ -1,16 +1,14 @@
 //! Copies the addon into a Godot project.
 
-use std::env::consts::{ARCH, OS};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
 
 use crate::cargo::{self, Profile};
+use crate::manifest::{self, ADDON, MANIFEST, Manifest};
 use crate::paths;
-
-const ADDON: &str = "addons/sunder";
-const MANIFEST: &str = "sunder.gdextension";
 
 pub fn run(project: &Path) -> Result<()> {
     // Before the build, which takes minutes.
@@ -44,14 +42,18 @@ impl Addon {
     pub fn install(&self, project: &Path) -> Result<()> {
         require_project(project)?;
         let (source, destination) = (self.repository.join(ADDON), project.join(ADDON));
-        let manifest = fs::read_to_string(source.join(MANIFEST))?;
-        let library = library_path(&manifest, OS, ARCH)
-            .with_context(|| format!("{MANIFEST} lists no library for {OS} on {ARCH}"))?;
-
-        replace_file(&self.library, &destination.join(library))?;
+        replace_file(&self.library, &destination.join(Manifest::read()?.library(&manifest::host())?))?;
         replace_file(&self.repository.join("LICENSE"), &destination.join("LICENSE"))?;
         copy_folder(&source, &destination, &["bin"])?;
         list_extension(project).context("cannot add the addon to the project's extension_list.cfg")
+    }
+
+    /// An empty project with the addon, which is deleted when dropped.
+    pub fn scratch_project(&self) -> Result<TempDir> {
+        let project = tempfile::tempdir()?;
+        fs::write(project.path().join("project.godot"), "config_version=5\n")?;
+        self.install(project.path())?;
+        Ok(project)
     }
 }
 
@@ -61,19 +63,8 @@ pub fn copy_folder(source: &Path, destination: &Path, excluded: &[&str]) -> Resu
         .try_for_each(|file| replace_file(&source.join(file), &destination.join(file)))
 }
 
-fn library_path<'a>(manifest: &'a str, os: &str, arch: &str) -> Option<&'a str> {
-    let platform = format!("{os}.{}", if arch == "aarch64" { "arm64" } else { arch });
-    let (_, libraries) = manifest.split_once("[libraries]")?;
-    libraries
-        .lines()
-        .take_while(|line| !line.starts_with('['))
-        .filter_map(|line| line.split_once('='))
-        .find(|(key, _)| key.trim() == platform)
-        .map(|(_, path)| path.trim().trim_matches('"'))
-}
-
 /// Replaces by rename: writing into a library that Godot has loaded would crash it.
-fn replace_file(source: &Path, destination: &Path) -> Result<()> {
+pub fn replace_file(source: &Path, destination: &Path) -> Result<()> {
     let replace = || -> io::Result<()> {
         // A new timestamp would make Godot import the file again.
         if fs::read(destination).ok() == Some(fs::read(source)?) {
@@ -109,11 +100,7 @@ fn list_extension(project: &Path) -> io::Result<()> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use tempfile::{TempDir, tempdir};
-
-    fn manifest() -> String {
-        fs::read_to_string(paths::repository().join(ADDON).join(MANIFEST)).unwrap()
-    }
+    use tempfile::tempdir;
 
     fn addon_and_project() -> (Addon, TempDir) {
         let project = tempdir().unwrap();
@@ -124,13 +111,7 @@ mod tests {
     }
 
     fn installed_library(project: &TempDir) -> PathBuf {
-        project.path().join(ADDON).join(library_path(&manifest(), OS, ARCH).unwrap())
-    }
-
-    #[test]
-    fn the_library_goes_where_the_manifest_says() {
-        assert_eq!(library_path(&manifest(), "macos", "aarch64"), Some("bin/macos-aarch64/libsunder.dylib"));
-        assert_eq!(library_path(&manifest(), "haiku", "x86_64"), None);
+        project.path().join(ADDON).join(Manifest::read().unwrap().library(&manifest::host()).unwrap())
     }
 
     #[test]

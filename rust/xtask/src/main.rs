@@ -2,12 +2,16 @@
 
 mod bench;
 mod cargo;
+mod csharp;
 mod demo;
 mod godot;
 mod install;
 mod log;
+mod manifest;
+mod package;
 mod paths;
 mod process;
+mod python;
 mod test;
 mod types;
 
@@ -28,6 +32,15 @@ enum Task {
         /// The folder that holds project.godot
         project_dir: PathBuf,
     },
+    /// Make the zip that users unpack into a project, and print its path
+    Package(package::Options),
+    /// Build libraries for a later `package --prebuilt`
+    Build {
+        #[arg(required = true)]
+        platforms: Vec<package::Platform>,
+    },
+    /// Generate the C# wrappers from the registered classes
+    Csharp,
     /// Open the demo, or play its tour headless when there is no display
     Demo(demo::Options),
     /// Run the Rust tests, then the GDScript tests on Jolt and on Godot Physics
@@ -44,6 +57,9 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Test(options) => return test::run(&options),
         Task::Install { project_dir } => install::run(&project_dir),
+        Task::Package(options) => package::run(&options),
+        Task::Build { platforms } => package::build(&platforms),
+        Task::Csharp => csharp::run(),
         Task::Demo(options) => demo::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::CheckTypes => types::run(),

@@ -24,13 +24,11 @@ gdscript/warnings/directory_rules={}
 pub fn run() -> Result<()> {
     let godot = Godot::find()?;
     // A copy keeps the strict settings out of the demo.
-    let scratch = tempfile::tempdir()?;
+    let scratch = Addon::build(Profile::Dev)?.scratch_project()?;
     let project = scratch.path();
-    fs::write(project.join("project.godot"), "config_version=5\n")?;
     if demo::project().is_dir() {
         install::copy_folder(&demo::project(), project, &[".godot", "addons"])?;
     }
-    Addon::build(Profile::Dev)?.install(project)?;
     godot.import(project)?;
     println!("{} scripts have no untyped declaration", check(&godot, project)?);
     Ok(())

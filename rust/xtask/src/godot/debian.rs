@@ -13,9 +13,10 @@ use crate::process;
 
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
-const PREFIX: &str = "godot-debian";
+const PREFIX: &str = "godot-forky";
 const VULKAN_DRIVER: &str = "lavapipe.json";
-const PROGRAMS: [&str; 2] = ["godot", "patchelf"];
+pub const TEMPLATE: &str = "godot-template-release";
+const PROGRAMS: [&str; 3] = ["godot", TEMPLATE, "patchelf"];
 const SOFTWARE_RENDERERS: [&str; 5] =
     ["libgl1", "libglx-mesa0", "libgl1-mesa-dri", "libvulkan1", "mesa-vulkan-drivers"];
 
@@ -59,11 +60,14 @@ fn fill(prefix: &Path, executable: &Path) -> Result<()> {
     if let Some(driver) = entries(&drivers, |name| name.starts_with("lvp_icd"))?.first() {
         fs::copy(driver, prefix.join(VULKAN_DRIVER))?;
     }
-    let godot = root.join("usr/bin/godot");
-    bind_to_own_libraries(&godot, &root)?;
-    // Last, because the executable marks a finished run.
     fs::create_dir_all(prefix.join("bin"))?;
-    Ok(fs::rename(godot, executable)?)
+    // The editor comes last, because it marks a finished run.
+    for name in [TEMPLATE, "godot"] {
+        let program = root.join("usr/bin").join(name);
+        bind_to_own_libraries(&program, &root)?;
+        fs::rename(program, executable.with_file_name(name))?;
+    }
+    Ok(())
 }
 
 /// Downloads the packages and all they depend on, with an apt state of our own in `dir`.
