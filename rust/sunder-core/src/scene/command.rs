@@ -55,12 +55,12 @@ pub(super) struct Entry {
 /// Stored by position, so new ones go at the end.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) enum Command {
-    Hit(AimedHit, Vec<BodyId>),
+    Hit(Box<AimedHit>, Vec<BodyId>),
     Impact(Impact),
     Fail(Vec<(BodyId, PackedGrid, Option<BodyId>)>),
     Burn { ticks: u32 },
     Ignite(BodyId, Vec3),
-    Fracture(BodyId, FragSettings),
+    Fracture(BodyId, Box<FragSettings>),
     Slice { id: BodyId, normal: Vec3, distance: f32 },
     Edit { id: BodyId, voxels: PackedGrid, is_adding: bool },
     Earthwork(Earthwork),
@@ -82,7 +82,7 @@ pub(super) enum Command {
 
 /// What an engine shows of a step, beyond its changes.
 pub enum Event {
-    Hit(Hit, Vec<BodyId>),
+    Hit(Box<Hit>, Vec<BodyId>),
     Impact(Impact),
     Entered(BodyId),
     /// Only its `Report` and its changes tell.
@@ -100,7 +100,7 @@ impl Step {
 
     pub fn event(&self) -> Event {
         match &self.command {
-            Command::Hit(hit, targets) => Event::Hit(hit.to_hit(), targets.clone()),
+            Command::Hit(hit, targets) => Event::Hit(hit.to_hit().into(), targets.clone()),
             Command::Impact(impact) => Event::Impact(*impact),
             _ => self.entering().map_or(Event::Other, Event::Entered),
         }

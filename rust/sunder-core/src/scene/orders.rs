@@ -39,7 +39,8 @@ impl Scene {
     }
 
     pub(super) fn hit_aimed(&mut self, aimed: &AimedHit, targets: &[BodyId]) -> Report {
-        let (command, mut report) = (|| Command::Hit(aimed.clone(), targets.to_vec()), Report::default());
+        let (command, mut report) =
+            (|| Command::Hit(aimed.clone().into(), targets.to_vec()), Report::default());
         self.logged_on(targets.iter().copied(), command, |scene| {
             scene.strike(&aimed.to_hit(), targets, &mut report)
         });
@@ -71,8 +72,12 @@ impl Scene {
 
     /// Breaks all that can break of a body into fragments, and leaves it without those voxels.
     pub fn fracture(&mut self, id: BodyId, settings: &FragSettings) -> Result<Report, Refusal> {
-        self.logged_on([id], || Command::Fracture(id, settings.clone()), |scene| scene.break_up(id, settings))
-            .unwrap_or(Err(Refusal::NotBreakable))
+        self.logged_on(
+            [id],
+            || Command::Fracture(id, settings.clone().into()),
+            |scene| scene.break_up(id, settings),
+        )
+        .unwrap_or(Err(Refusal::NotBreakable))
     }
 
     /// Parts a body along the plane where `normal · point` is `distance`. Each side stands or falls

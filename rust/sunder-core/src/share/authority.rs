@@ -105,7 +105,7 @@ impl Authority {
             Err(fault) => {
                 return if std::mem::replace(&mut peer.is_faulty, true) { Ok(None) } else { Err(fault) };
             }
-            Ok(ToAuthority::Hit(request)) => request,
+            Ok(ToAuthority::Hit(request)) => *request,
             Ok(call) => {
                 peer.phase = if matches!(call, ToAuthority::Join) { Phase::Joining } else { Phase::Away };
                 return Ok(None);

@@ -75,7 +75,7 @@ pub(super) enum ToAuthority {
     /// Asks for a snapshot, and for all that follows it.
     Join,
     Leave,
-    Hit(Request),
+    Hit(Box<Request>),
 }
 
 /// An epoch is one snapshot and what follows it.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::envelope::{decoded, ensure_within};
 use super::packet::{History, MAX_REQUEST_BYTES, ToAuthority, ToReplica, unpacked_poses, unwrapped, wrapped};
 use super::tracks::{Stride, Tracks};
-use super::{Cast, Cause, Fault, Label, MAX_CONTENT_BYTES, Message, Opened, Request, Snapshot};
+use super::{Cast, Cause, Fault, Label, MAX_CONTENT_BYTES, Message, Opened, Presence, Request, Snapshot};
 use crate::Map;
 use crate::scene::{BodyId, Event, Report, Scene, Step};
 use crate::workers::Workers;
@@ -23,7 +23,7 @@ pub enum Notice {
     /// The step has been played. Only a hit has a cause.
     Played {
         event: Event,
-        report: Report,
+        report: Box<Report>,
         cause: Cause,
     },
     Shrink(BodyId),
@@ -97,7 +97,7 @@ impl Replica {
     }
 
     pub fn packet_of(request: Request) -> Result<Vec<u8>, Fault> {
-        let packet = wrapped(&ToAuthority::Hit(request));
+        let packet = wrapped(&ToAuthority::Hit(request.into()));
         ensure_within(packet.len(), MAX_REQUEST_BYTES).map(|()| packet)
     }
 
@@ -180,7 +180,9 @@ impl Replica {
 
     /// Acts on the next message. `None` when there is none, or when the hashes differ.
     pub fn play_next(&mut self, scene: &mut Scene, cast: &Cast) -> Result<Option<Notice>, Fault> {
-        if let Some(Message::Label(label)) = self.waiting.front().filter(|_| self.is_following()) {
+        if let Some(Message::Label(label)) = self.waiting.front().filter(|_| self.is_following())
+            && matches!(label.presence, Presence::Required(_))
+        {
             label.model_in(cast)?;
         }
         let is_following = self.is_following();
@@ -213,7 +215,7 @@ impl Replica {
         let event = step.event();
         let cause =
             if let Event::Hit(..) = event { std::mem::take(&mut self.cause) } else { Cause::default() };
-        Ok(Notice::Played { event, report, cause })
+        Ok(Notice::Played { event, report: report.into(), cause })
     }
 
     /// Where the moving bodies are, some seconds on.

@@ -285,7 +285,7 @@ impl Hub {
 
     fn act_on(&self, notice: Notice) {
         let (event, report, cause) = match notice {
-            Notice::Played { event, report, cause } => (event, report, cause),
+            Notice::Played { event, report, cause } => (event, *report, cause),
             Notice::Shrink(id) => {
                 return self
                     .avatar(id)
@@ -296,7 +296,7 @@ impl Hub {
             Notice::Nothing => return,
         };
         match event {
-            Event::Hit(hit, targets) => return self.show_hit(hit, &targets, report, cause),
+            Event::Hit(hit, targets) => return self.show_hit(*hit, &targets, report, cause),
             Event::Impact(impact) if impact.speed >= LEAST_IMPACT_SPEED => {
                 let sides = impact.body.into_iter().chain(impact.other).filter_map(|id| self.avatar(id));
                 sides.for_each(|avatar| self.tell_impacted(avatar, impact.position, impact.speed));

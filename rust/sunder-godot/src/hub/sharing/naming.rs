@@ -25,9 +25,15 @@ fn key_of(node: &BodyNode) -> String {
     let path = node.get_viewport().map(|viewport| viewport.get_path_to(node).to_string()).unwrap_or_default();
     let names: Vec<_> = path.split('/').map(|name| if name.starts_with('@') { "@" } else { name }).collect();
     let key = names.join("/");
-    match node.bind().model().filter(|_| key.ends_with('@')) {
-        Some(model) => format!("{key} of {} voxels", model.bind().core().grid.count()),
-        None => key,
+    if !key.ends_with('@') {
+        return key;
+    }
+    // Hashing a large model would slow down the start of every game, also of those that never save.
+    match model_of(node) {
+        model if model.chunk_count() <= MOST_PORTABLE_CHUNKS => {
+            format!("{key} of the model {:x}", model.digest())
+        }
+        model => format!("{key} of {} voxels", model.count()),
     }
 }
 
