@@ -20,6 +20,22 @@ impl Drop for Threads {
     }
 }
 
+/// Keeps a worker that wakes from taking the core of the main thread, which would lose a time slice.
+#[cfg(target_os = "linux")]
+fn stand_back() {
+    use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
+    /// Of 99, which is a niceness of zero.
+    const ORDINARY: u8 = 47;
+    let priority = ThreadPriority::Crossplatform(ORDINARY.try_into().unwrap_or_default());
+    let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);
+    // Where that is not allowed, a worker still does its work.
+    let _ = thread_priority::set_thread_priority_and_policy(
+        thread_priority::thread_native_id(),
+        priority,
+        policy,
+    );
+}
+
 struct Pool {
     // Dropped first: that is what ends the threads.
     pool: rayon::ThreadPool,
@@ -31,7 +47,12 @@ impl Pool {
     fn new(count: usize) -> Option<Self> {
         let mut threads = Threads(Vec::new());
         let builder = rayon::ThreadPoolBuilder::new().num_threads(count).spawn_handler(|thread| {
-            threads.0.push(std::thread::Builder::new().name("Sunder worker".into()).spawn(|| thread.run())?);
+            let work = || {
+                #[cfg(target_os = "linux")]
+                stand_back();
+                thread.run()
+            };
+            threads.0.push(std::thread::Builder::new().name("Sunder worker".into()).spawn(work)?);
             Ok(())
         });
         // A browser starts a thread only while the main thread is idle, so waiting for one would hang.

@@ -37,9 +37,9 @@ pub struct Link {
     pub spots: Vec<[Spot; 2]>,
 }
 
-/// A clone shares them, so that a body which a worker holds is quick to change in other ways.
+/// A clone shares them, chunk by chunk, so that a body of which there is a snapshot is quick to change.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Links(Arc<BTreeMap<Key, Vec<Link>>>);
+pub struct Links(Arc<BTreeMap<Key, Arc<Vec<Link>>>>);
 
 /// A voxel of a body.
 pub type End = (BodyId, IVec3);
@@ -69,7 +69,7 @@ impl Link {
 
 impl Links {
     pub fn in_chunk(&self, key: Key) -> &[Link] {
-        self.0.get(&key).map_or(&[], Vec::as_slice)
+        self.0.get(&key).map_or(&[], |links| links)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (Key, &Link)> {
@@ -91,14 +91,16 @@ impl Links {
 
     /// Drops the links to all other bodies, on this side alone.
     pub fn keep_to(&mut self, is_kept: impl Fn(BodyId) -> bool) {
-        Arc::make_mut(&mut self.0).values_mut().for_each(|links| links.retain(|link| is_kept(link.other)));
+        Arc::make_mut(&mut self.0)
+            .values_mut()
+            .for_each(|links| Arc::make_mut(links).retain(|link| is_kept(link.other)));
     }
 
     fn add(&mut self, pair: Pair) {
         let (Some(key), Some(other_key)) = (Key::of_cell(pair.own.1), Key::of_cell(pair.other.1)) else {
             return;
         };
-        let links = Arc::make_mut(&mut self.0).entry(key).or_default();
+        let links = Arc::make_mut(Arc::make_mut(&mut self.0).entry(key).or_default());
         let fits =
             |link: &Link| (link.other, link.other_key, link.kind) == (pair.other.0, other_key, pair.kind);
         let index = links.iter().rposition(fits).unwrap_or_else(|| {
@@ -110,7 +112,7 @@ impl Links {
 
     fn retain_in(&mut self, key: Key, mut keep: impl FnMut(&Link, [Spot; 2]) -> bool) {
         let chunks = Arc::make_mut(&mut self.0);
-        let Some(links) = chunks.get_mut(&key) else { return };
+        let Some(links) = chunks.get_mut(&key).map(Arc::make_mut) else { return };
         links.retain_mut(|link| {
             let mut spots = std::mem::take(&mut link.spots);
             spots.retain(|&spots| keep(link, spots));
