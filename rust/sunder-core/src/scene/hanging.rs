@@ -36,7 +36,7 @@ impl Scene {
         if unsupported.is_empty() {
             return;
         }
-        self.at_mut(id).hanging = unsupported.clone();
+        self.at_mut(id).hanging = self.alike.grid(unsupported.clone());
 
         let body = self.at(id);
         let nodes: Vec<_> = unsupported

@@ -21,7 +21,8 @@ impl Scene {
             // The solver must see the old one go, or it would take the new one for damage.
             self.note_stress_changes();
         }
-        self.admit(Body::new(id, spec), false)
+        let traits = self.alike.traits(spec.traits);
+        self.admit(Body::new(id, BodySpec { traits, ..spec }), false)
     }
 
     /// Adds an empty, destroyed body that is not shared.

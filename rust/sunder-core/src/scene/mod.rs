@@ -5,6 +5,7 @@
 //! What an engine must then show is collected in `Changes`. Each change starts in `orders`, and is
 //! noted by the `journal` as a `command`.
 
+mod alike;
 mod anchors;
 mod body;
 mod breaking;
@@ -163,6 +164,7 @@ pub struct Scene {
     fire: fire::Fire,
     /// Standing bodies as they entered.
     intact: Map<BodyId, Arc<Body>>,
+    alike: alike::Alike,
     journal: journal::Journal,
     digests: digest::Digests,
 }
@@ -191,6 +193,7 @@ impl Scene {
             explosions: VecDeque::new(),
             fire: fire::Fire::default(),
             intact: Map::default(),
+            alike: Default::default(),
             journal: Default::default(),
             digests: Default::default(),
         }

@@ -165,6 +165,7 @@ impl Scene {
             );
         }
         self.shaken_groups.insert(body.group);
+        let zone = self.alike.grid(zone);
         let body = self.at_mut(id);
         (body.is_free, body.linked_pose) = (body.support == Support::None, body.pose);
         body.anchor_layer =

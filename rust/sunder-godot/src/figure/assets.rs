@@ -10,6 +10,9 @@ use sunder_core::Map;
 use sunder_core::scene::EffectKind;
 
 use super::Shading;
+use super::alike::Alike;
+use super::own_shapes::Owners;
+use super::proxy::Slots;
 use super::surface::Packer;
 use crate::convert::ToEngine;
 use crate::effects::synth::{self, Timbre};
@@ -24,6 +27,18 @@ pub struct BoxShape {
     pub rid: Rid,
 }
 
+impl PartialEq for BoxShape {
+    fn eq(&self, other: &Self) -> bool {
+        self.rid == other.rid
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Books {
+    pub owners: Alike<Owners>,
+    pub slots: Alike<Slots>,
+}
+
 #[derive(Default)]
 struct Assets {
     /// That of opaque voxels, and that of glass.
@@ -34,6 +49,7 @@ struct Assets {
     boxes: Map<[u32; 3], Rc<BoxShape>>,
     boxes_in_use: usize,
     packer: Option<Packer>,
+    books: Books,
     sounds: Map<(Timbre, EffectKind), Gd<AudioStream>>,
 }
 
@@ -120,4 +136,8 @@ pub fn box_shape(size: Vec3) -> Rc<BoxShape> {
 
 pub(super) fn with_packer<R>(use_it: impl FnOnce(&mut Packer) -> R) -> R {
     ASSETS.with_borrow_mut(|assets| use_it(assets.packer.get_or_insert_with(Packer::new)))
+}
+
+pub(super) fn with_books(use_them: impl FnOnce(&mut Books)) {
+    ASSETS.with_borrow_mut(|assets| use_them(&mut assets.books));
 }

@@ -1,6 +1,5 @@
 //! Decides where a body's collider boxes go: on its own RID, or on proxies when they are too many.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -68,7 +67,8 @@ pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: boo
 
 #[derive(Default)]
 pub struct Collider {
-    tiles: BTreeMap<Key, Arc<[Cuboid]>>,
+    /// By key. Most bodies have one, for which a map would take a quarter of a kilobyte.
+    tiles: Vec<(Key, Arc<[Cuboid]>)>,
     count: usize,
     changed: Vec<Key>,
     own: OwnShapes,
@@ -78,13 +78,16 @@ pub struct Collider {
 impl Collider {
     pub(super) fn set_tile(&mut self, key: Key, cuboids: Arc<[Cuboid]>) {
         self.count += cuboids.len();
-        let old = if cuboids.is_empty() { self.tiles.remove(&key) } else { self.tiles.insert(key, cuboids) };
-        self.count -= old.map_or(0, |old| old.len());
+        match self.tiles.binary_search_by_key(&key, |tile| tile.0) {
+            Ok(place) => self.count -= std::mem::replace(&mut self.tiles[place].1, cuboids).len(),
+            Err(_) if self.tiles.is_empty() => self.tiles = vec![(key, cuboids)],
+            Err(place) => self.tiles.insert(place, (key, cuboids)),
+        }
         self.changed.push(key);
     }
 
     pub(super) fn clear_tiles(&mut self) {
-        self.changed.extend(std::mem::take(&mut self.tiles).into_keys());
+        self.changed.extend(self.tiles.drain(..).map(|tile| tile.0));
         self.count = 0;
     }
 
@@ -98,7 +101,7 @@ impl Collider {
         Passenger {
             id,
             mode,
-            cuboids: self.tiles.values().flat_map(|tile| tile.iter().copied()).collect(),
+            cuboids: self.tiles.iter().flat_map(|tile| tile.1.iter().copied()).collect(),
             frame,
         }
     }
@@ -122,10 +125,11 @@ impl Collider {
         }
         if self.proxies.is_empty() {
             self.own.set(node, Vec::new(), is_jolt);
-            self.changed = self.tiles.keys().copied().collect();
+            self.changed = self.tiles.iter().map(|tile| tile.0).collect();
         }
         for key in std::mem::take(&mut self.changed) {
-            let cuboids = self.tiles.get(&key).map_or(&[][..], |tile| tile);
+            let place = self.tiles.binary_search_by_key(&key, |tile| tile.0);
+            let cuboids = place.map_or(&[][..], |place| &self.tiles[place].1);
             self.proxies.set_tile(node, key, cuboids, &frame, is_jolt);
             self.own.pad_to(node, cuboids.len(), is_jolt);
         }

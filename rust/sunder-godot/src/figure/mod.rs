@@ -1,5 +1,6 @@
 //! What the engine has of one body: its meshes and its colliders.
 
+mod alike;
 pub mod assets;
 mod collider;
 mod highlight;

@@ -1,5 +1,7 @@
 //! The shapes on a body's own RID. They have shape owners, as scripts expect of any body.
 
+use std::rc::Rc;
+
 use godot::classes::{ConvexPolygonShape3D, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::Map;
@@ -43,9 +45,11 @@ impl Wanted<'_> {
     }
 }
 
+pub(super) type Owners = Map<(u64, Cuboid), u32>;
+
 #[derive(Default)]
 pub struct OwnShapes {
-    owners: Map<(u64, Cuboid), u32>,
+    owners: Rc<Owners>,
     /// Owners that the next change removes, whatever it wants.
     transient: Vec<u32>,
     padding: Option<(u32, usize)>,
@@ -57,15 +61,18 @@ impl OwnShapes {
     }
 
     pub fn forget_placement(&mut self) {
-        self.transient.extend(self.owners.drain().map(|(_, owner)| owner));
+        self.transient.extend(Rc::make_mut(&mut self.owners).drain().map(|(_, owner)| owner));
     }
 
     pub fn set(&mut self, node: &mut Gd<RigidBody3D>, mut wanted: Vec<Wanted>, is_jolt: bool) {
         let total = wanted.len().max(self.count());
-        let mut old = std::mem::take(&mut self.owners);
-        self.owners.reserve(wanted.len());
+        // The boxes of a standing body, which has no id here, are the same on each instance.
+        let first = wanted.first().and_then(Wanted::key).filter(|(id, _)| *id == 0 && self.owners.is_empty());
+        let owners = Rc::make_mut(&mut self.owners);
+        let mut old = std::mem::take(owners);
+        owners.reserve(wanted.len());
         wanted.retain(|shape| match shape.key().and_then(|key| old.remove_entry(&key)) {
-            Some((key, owner)) => self.owners.insert(key, owner).is_some(),
+            Some((key, owner)) => owners.insert(key, owner).is_some(),
             None => true,
         });
         let mut gone = std::mem::take(&mut self.transient);
@@ -79,11 +86,14 @@ impl OwnShapes {
                 let owner = node.create_shape_owner(&this);
                 entry.add_to(node, owner);
                 match entry.key() {
-                    Some(key) => _ = self.owners.insert(key, owner),
+                    Some(key) => _ = owners.insert(key, owner),
                     None => self.transient.push(owner),
                 }
             }
         });
+        if let Some(first) = first {
+            assets::with_books(|books| books.owners.share((first, total), &mut self.owners));
+        }
     }
 
     /// A contact with a proxy names this node and a shape index of the proxy. Disabled shapes make

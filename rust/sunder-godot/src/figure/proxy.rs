@@ -13,7 +13,7 @@ use sunder_core::Set;
 use sunder_core::geometry::Cuboid;
 use sunder_core::voxels::{CellBox, Key};
 
-use super::assets::BoxShape;
+use super::assets::{self, BoxShape};
 use super::collider::{change_shapes, placed_box};
 
 /// What proxies copy from their node. Nothing announces a change of these, so they are polled.
@@ -59,10 +59,12 @@ impl Copied {
     }
 }
 
+pub(super) type Slots = Vec<(Cuboid, Rc<BoxShape>)>;
+
 struct Proxy {
     rid: Rid,
     /// In the server's order. The server does not keep a shape alive.
-    slots: Vec<(Cuboid, Rc<BoxShape>)>,
+    slots: Rc<Slots>,
 }
 
 impl Drop for Proxy {
@@ -73,28 +75,31 @@ impl Drop for Proxy {
 
 impl Proxy {
     fn set(&mut self, cuboids: &[Cuboid], frame: &Affine3, is_jolt: bool) {
+        let (is_new, slots) = (self.slots.is_empty(), Rc::make_mut(&mut self.slots));
         let mut missing: Set<_> = cuboids.iter().collect();
-        let mut free: Vec<_> =
-            (0..self.slots.len()).filter(|&slot| !missing.remove(&self.slots[slot].0)).collect();
+        let mut free: Vec<_> = (0..slots.len()).filter(|&slot| !missing.remove(&slots[slot].0)).collect();
         free.reverse();
         let (mut server, rid) = (PhysicsServer3D::singleton(), self.rid);
-        change_shapes(rid, missing.len() + free.len(), cuboids.len().max(self.slots.len()), is_jolt, || {
+        change_shapes(rid, missing.len() + free.len(), cuboids.len().max(slots.len()), is_jolt, || {
             for cuboid in cuboids.iter().filter(|cuboid| missing.contains(cuboid)) {
                 let (shape, transform) = placed_box(cuboid, frame);
                 if let Some(slot) = free.pop() {
                     server.body_set_shape(rid, slot as i32, shape.rid);
                     server.body_set_shape_transform(rid, slot as i32, transform);
-                    self.slots[slot] = (*cuboid, shape);
+                    slots[slot] = (*cuboid, shape);
                 } else {
                     server.body_add_shape_ex(rid, shape.rid).transform(transform).done();
-                    self.slots.push((*cuboid, shape));
+                    slots.push((*cuboid, shape));
                 }
             }
             for slot in free {
                 server.body_remove_shape(rid, slot as i32);
-                self.slots.remove(slot);
+                slots.remove(slot);
             }
         });
+        if is_new {
+            assets::with_books(|books| books.slots.share((cuboids.first(), cuboids.len()), &mut self.slots));
+        }
     }
 }
 
@@ -141,7 +146,7 @@ impl Proxies {
             proxy.set(cuboids, frame, is_jolt);
         } else {
             let mut server = PhysicsServer3D::singleton();
-            let mut proxy = Proxy { rid: server.body_create(), slots: Vec::new() };
+            let mut proxy = Proxy { rid: server.body_create(), slots: Rc::default() };
             server.body_attach_object_instance_id(proxy.rid, node.instance_id().to_i64() as u64);
             server.body_set_state(proxy.rid, BodyState::TRANSFORM, &node.get_global_transform().to_variant());
             proxy.set(cuboids, frame, is_jolt);

@@ -71,6 +71,7 @@ impl View {
             self.look.set_materials(&mut instance);
         }
         self.blank = None;
+        self.spare.shrink_to_fit();
         if is_new && instance.is_inside_tree() {
             instance.reset_physics_interpolation();
         }
