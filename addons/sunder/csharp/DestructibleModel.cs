@@ -23,6 +23,13 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
         set => Base.Set(_pivot, Variant.From(value));
     }
 
+    /// <summary>The side of a voxel in the bodies that show it, unless they have a <c>voxel_size</c> of their own.</summary>
+    public float VoxelSize
+    {
+        get => Base.Get(_voxel_size).As<float>();
+        set => Base.Set(_voxel_size, Variant.From(value));
+    }
+
     /// <summary>The [DestructibleMaterial] of each palette index that has one.</summary>
     public Godot.Collections.Dictionary Materials
     {
@@ -46,7 +53,7 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
     public static DestructibleModel FromHeightmap(Image image, int height) =>
         global::Sunder.DestructibleModel.Wrap(ClassDB.ClassCallStatic(_DestructibleModel, _from_heightmap, Variant.From(image), Variant.From(height)).AsGodotObject());
 
-    /// <summary>The voxels of a mesh, in the colors of its materials, textures and vertices. A closed mesh gives a solid, an open or thin one a shell. With the same <c>voxel_size</c> on the body, the voxels lie where the mesh did.</summary>
+    /// <summary>The voxels of a mesh, in the colors of its materials, textures and vertices. A closed mesh gives a solid, an open or thin one a shell. In a body, the voxels lie where the mesh did.</summary>
     public static DestructibleModel FromMesh(Mesh mesh, float voxelSize) =>
         global::Sunder.DestructibleModel.Wrap(ClassDB.ClassCallStatic(_DestructibleModel, _from_mesh, Variant.From(mesh), Variant.From(voxelSize)).AsGodotObject());
 
@@ -58,6 +65,10 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
     public Color GetColor(long index) =>
         Base.Call(_get_color, Variant.From(index)).As<Color>();
 
+    /// <summary>The light that the voxels of a palette index give off, from 0 to 16 times their color.</summary>
+    public float GetEmission(long index) =>
+        Base.Call(_get_emission, Variant.From(index)).As<float>();
+
     /// <summary>Why this thread's last load gave <c>null</c>. Empty after a load that worked.</summary>
     public static string GetLoadError() =>
         ClassDB.ClassCallStatic(_DestructibleModel, _get_load_error).As<string>();
@@ -66,9 +77,25 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
     public DestructibleMaterial GetMaterial(long index) =>
         global::Sunder.DestructibleMaterial.Wrap(Base.Call(_get_material, Variant.From(index)).AsGodotObject());
 
+    /// <summary>How metallic the voxels of a palette index are, from 0 to 1.</summary>
+    public float GetMetallic(long index) =>
+        Base.Call(_get_metallic, Variant.From(index)).As<float>();
+
+    /// <summary>The palette for a shader, with a column for each index from 0 to 255. The first row has the sRGB colors. The second has roughness, metallic, the square root of a sixteenth of the emission, and transparency. It follows changes of the model.</summary>
+    public Texture2D GetPaletteTexture() =>
+        Base.Call(_get_palette_texture).As<Texture2D>();
+
+    /// <summary>How rough the voxels of a palette index are, from 0 (a mirror) to 1. It is 0.9 unless set.</summary>
+    public float GetRoughness(long index) =>
+        Base.Call(_get_roughness, Variant.From(index)).As<float>();
+
     /// <summary>The number of cells along each axis.</summary>
     public Vector3I GetSize() =>
         Base.Call(_get_size).As<Vector3I>();
+
+    /// <summary>How much shows through the voxels of a palette index, from 0 to 1. Above zero they are glass.</summary>
+    public float GetTransparency(long index) =>
+        Base.Call(_get_transparency, Variant.From(index)).As<float>();
 
     /// <summary>The palette index in a cell. Zero for an empty cell, and outside the model.</summary>
     public int GetVoxel(Vector3I cell) =>
@@ -82,17 +109,33 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
     public static DestructibleModel LoadVox(string path) =>
         global::Sunder.DestructibleModel.Wrap(ClassDB.ClassCallStatic(_DestructibleModel, _load_vox, Variant.From(path)).AsGodotObject());
 
-    /// <summary>Writes a MagicaVoxel file.</summary>
+    /// <summary>Writes a MagicaVoxel file of its voxels, colors, glass, metal and emission.</summary>
     public Godot.Error SaveVox(string path) =>
         Base.Call(_save_vox, Variant.From(path)).As<Godot.Error>();
 
-    /// <summary>Sets the color of a palette index, to 8 bits a channel.</summary>
+    /// <summary>Sets the color of a palette index, to 8 bits a channel. Its alpha is not drawn: see <c>set_transparency()</c>.</summary>
     public void SetColor(long index, Color color) =>
         Base.Call(_set_color, Variant.From(index), Variant.From(color));
+
+    /// <summary>Sets the light that the voxels of a palette index give off, to 8 bits.</summary>
+    public void SetEmission(long index, float emission) =>
+        Base.Call(_set_emission, Variant.From(index), Variant.From(emission));
 
     /// <summary>Sets the material of a palette index, or clears it with <c>null</c>.</summary>
     public void SetMaterial(long index, DestructibleMaterial material) =>
         Base.Call(_set_material, Variant.From(index), Variant.From(material?.Base));
+
+    /// <summary>Sets how metallic the voxels of a palette index are, to 8 bits.</summary>
+    public void SetMetallic(long index, float metallic) =>
+        Base.Call(_set_metallic, Variant.From(index), Variant.From(metallic));
+
+    /// <summary>Sets how rough the voxels of a palette index are, to 8 bits.</summary>
+    public void SetRoughness(long index, float roughness) =>
+        Base.Call(_set_roughness, Variant.From(index), Variant.From(roughness));
+
+    /// <summary>Sets how much shows through the voxels of a palette index, to 8 bits.</summary>
+    public void SetTransparency(long index, float transparency) =>
+        Base.Call(_set_transparency, Variant.From(index), Variant.From(transparency));
 
     /// <summary>Fills a cell with a palette index, or empties it with zero. Bodies that show the model and have not been hit follow.</summary>
     public void SetVoxel(Vector3I cell, long index) =>
@@ -106,9 +149,14 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
     private static readonly StringName _from_mesh = "from_mesh";
     private static readonly StringName _from_vox_bytes = "from_vox_bytes";
     private static readonly StringName _get_color = "get_color";
+    private static readonly StringName _get_emission = "get_emission";
     private static readonly StringName _get_load_error = "get_load_error";
     private static readonly StringName _get_material = "get_material";
+    private static readonly StringName _get_metallic = "get_metallic";
+    private static readonly StringName _get_palette_texture = "get_palette_texture";
+    private static readonly StringName _get_roughness = "get_roughness";
     private static readonly StringName _get_size = "get_size";
+    private static readonly StringName _get_transparency = "get_transparency";
     private static readonly StringName _get_voxel = "get_voxel";
     private static readonly StringName _get_voxel_count = "get_voxel_count";
     private static readonly StringName _load_vox = "load_vox";
@@ -116,6 +164,11 @@ public sealed partial class DestructibleModel : Wrapper<Resource>
     private static readonly StringName _pivot = "pivot";
     private static readonly StringName _save_vox = "save_vox";
     private static readonly StringName _set_color = "set_color";
+    private static readonly StringName _set_emission = "set_emission";
     private static readonly StringName _set_material = "set_material";
+    private static readonly StringName _set_metallic = "set_metallic";
+    private static readonly StringName _set_roughness = "set_roughness";
+    private static readonly StringName _set_transparency = "set_transparency";
     private static readonly StringName _set_voxel = "set_voxel";
+    private static readonly StringName _voxel_size = "voxel_size";
 }

@@ -75,7 +75,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
         set => Base.Set(_model, Variant.From(value?.Base));
     }
 
-    /// <summary>The side of a voxel.</summary>
+    /// <summary>The side of a voxel. It follows that of the model until it is set to another.</summary>
     public float VoxelSize
     {
         get => Base.Get(_voxel_size).As<float>();
@@ -250,11 +250,39 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
         set => Base.Set(_collider_tightness, Variant.From(value));
     }
 
-    /// <summary>Draws it in place of the default material. A voxel's color is its sRGB vertex color.</summary>
+    /// <summary>Draws all but its glass in place of the default material. A voxel's color is its sRGB vertex color. A shader gets the palette and the shade in corners from <c>shaders/voxel.gdshaderinc</c>.</summary>
     public Material RenderMaterial
     {
         get => Base.Get(_render_material).As<Material>();
         set => Base.Set(_render_material, Variant.From(value));
+    }
+
+    /// <summary>Draws its glass in place of the default material. The opacity is the alpha of the vertex color.</summary>
+    public Material GlassMaterial
+    {
+        get => Base.Get(_glass_material).As<Material>();
+        set => Base.Set(_glass_material, Variant.From(value));
+    }
+
+    /// <summary>How dark the default materials draw the corners between voxels.</summary>
+    public float AmbientOcclusion
+    {
+        get => Base.Get(_ambient_occlusion).As<float>();
+        set => Base.Set(_ambient_occlusion, Variant.From(value));
+    }
+
+    /// <summary>How much the default materials vary the brightness from voxel to voxel.</summary>
+    public float ColorVariation
+    {
+        get => Base.Get(_color_variation).As<float>();
+        set => Base.Set(_color_variation, Variant.From(value));
+    }
+
+    /// <summary>The mesh, CSG node or physics body that it was made from, as "Make breakable" sets it. In the game that loses its collision, follows this body, and shows until the first damage.</summary>
+    public Node3D Original
+    {
+        get => Base.Get(_original).As<Node3D>();
+        set => Base.Set(_original, Variant.From(value));
     }
 
     /// <summary>The render layers that it is drawn on.</summary>
@@ -269,6 +297,48 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     {
         get => Base.Get(_cast_shadow).As<int>();
         set => Base.Set(_cast_shadow, Variant.From(value));
+    }
+
+    /// <summary>As in [GeometryInstance3D].</summary>
+    public int GiMode
+    {
+        get => Base.Get(_gi_mode).As<int>();
+        set => Base.Set(_gi_mode, Variant.From(value));
+    }
+
+    /// <summary>It is drawn from this distance on. Zero is off.</summary>
+    public float VisibilityRangeBegin
+    {
+        get => Base.Get(_visibility_range_begin).As<float>();
+        set => Base.Set(_visibility_range_begin, Variant.From(value));
+    }
+
+    /// <summary>As in [GeometryInstance3D].</summary>
+    public float VisibilityRangeBeginMargin
+    {
+        get => Base.Get(_visibility_range_begin_margin).As<float>();
+        set => Base.Set(_visibility_range_begin_margin, Variant.From(value));
+    }
+
+    /// <summary>It is drawn up to this distance. Zero is off. A large body goes by cubes of 32 cells.</summary>
+    public float VisibilityRangeEnd
+    {
+        get => Base.Get(_visibility_range_end).As<float>();
+        set => Base.Set(_visibility_range_end, Variant.From(value));
+    }
+
+    /// <summary>As in [GeometryInstance3D].</summary>
+    public float VisibilityRangeEndMargin
+    {
+        get => Base.Get(_visibility_range_end_margin).As<float>();
+        set => Base.Set(_visibility_range_end_margin, Variant.From(value));
+    }
+
+    /// <summary>As in [GeometryInstance3D].</summary>
+    public int VisibilityRangeFadeMode
+    {
+        get => Base.Get(_visibility_range_fade_mode).As<int>();
+        set => Base.Set(_visibility_range_fade_mode, Variant.From(value));
     }
 
     /// <summary>As in [PhysicsBody3D], and it also reaches the further colliders that a large body has.</summary>
@@ -453,6 +523,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
 
     private static readonly StringName _DestructibleVoxel = "DestructibleVoxel";
     private static readonly StringName _add_collision_exception_with = "add_collision_exception_with";
+    private static readonly StringName _ambient_occlusion = "ambient_occlusion";
     private static readonly StringName _apply_damage = "apply_damage";
     private static readonly StringName _apply_preset = "apply_preset";
     private static readonly StringName _attach_only_to = "attach_only_to";
@@ -463,6 +534,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     private static readonly StringName _clear_highlight = "clear_highlight";
     private static readonly StringName _collider_mode = "collider_mode";
     private static readonly StringName _collider_tightness = "collider_tightness";
+    private static readonly StringName _color_variation = "color_variation";
     private static readonly StringName _custom_data = "custom_data";
     private static readonly StringName _destroyed = "destroyed";
     private static readonly StringName _destroyed_below = "destroyed_below";
@@ -482,6 +554,8 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     private static readonly StringName _get_triangle_count = "get_triangle_count";
     private static readonly StringName _get_voxel = "get_voxel";
     private static readonly StringName _get_voxel_count = "get_voxel_count";
+    private static readonly StringName _gi_mode = "gi_mode";
+    private static readonly StringName _glass_material = "glass_material";
     private static readonly StringName _highlight_cell = "highlight_cell";
     private static readonly StringName _hit = "hit";
     private static readonly StringName _ignite = "ignite";
@@ -493,6 +567,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     private static readonly StringName _material_overrides = "material_overrides";
     private static readonly StringName _max_health = "max_health";
     private static readonly StringName _model = "model";
+    private static readonly StringName _original = "original";
     private static readonly StringName _piece_parent = "piece_parent";
     private static readonly StringName _preset = "preset";
     private static readonly StringName _raycast = "raycast";
@@ -513,6 +588,11 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     private static readonly StringName _structural = "structural";
     private static readonly StringName _support = "support";
     private static readonly StringName _to_model = "to_model";
+    private static readonly StringName _visibility_range_begin = "visibility_range_begin";
+    private static readonly StringName _visibility_range_begin_margin = "visibility_range_begin_margin";
+    private static readonly StringName _visibility_range_end = "visibility_range_end";
+    private static readonly StringName _visibility_range_end_margin = "visibility_range_end_margin";
+    private static readonly StringName _visibility_range_fade_mode = "visibility_range_fade_mode";
     private static readonly StringName _voxel_material = "voxel_material";
     private static readonly StringName _voxel_size = "voxel_size";
     private static readonly StringName _wake = "wake";
