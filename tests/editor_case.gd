@@ -89,6 +89,25 @@ func select(nodes: Array) -> void:
 	await frames()
 
 
+## Presses a key with Ctrl, or with Command on macOS.
+func press_shortcut(key: Key, with_shift := false) -> void:
+	var event := InputEventKey.new()
+	event.keycode = key
+	event.command_or_control_autoremap = true
+	event.shift_pressed = with_shift
+	event.pressed = true
+	get_viewport().push_input(event)
+	await frames()
+
+
+func undo() -> void:
+	await press_shortcut(KEY_Z)
+
+
+func redo() -> void:
+	await press_shortcut(KEY_Z, true)
+
+
 ## The undo history of an object: for a node, that of its scene.
 func history(object: Object = EditorInterface.get_edited_scene_root()) -> UndoRedo:
 	var manager := EditorInterface.get_editor_undo_redo()

@@ -1,9 +1,12 @@
 //! Questions that change nothing.
 
+use std::collections::BTreeMap;
+
 use glam::{IVec3, Vec3};
 
 use super::{Body, BodyId, Hit, Report, Scene};
 use crate::space::Aabb;
+use crate::voxels::Grid;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SceneHit {
@@ -23,6 +26,15 @@ pub struct Preview {
 }
 
 impl Body {
+    /// Its voxels that hold or are held by another body, for each such body.
+    pub fn contact_voxels(&self) -> BTreeMap<BodyId, Grid> {
+        let mut cells = BTreeMap::<_, Vec<_>>::new();
+        for pair in self.links.pairs(self.id).filter(|pair| pair.other.0 != self.id) {
+            cells.entry(pair.other.0).or_default().push(pair.own.1);
+        }
+        cells.into_iter().map(|(other, cells)| (other, Grid::of_cells(cells))).collect()
+    }
+
     /// The first voxel between two points in world space, decor aside.
     pub fn raycast(&self, from: Vec3, to: Vec3) -> Option<SceneHit> {
         let to_cells = self.pose.matrix3.inverse();

@@ -3,9 +3,31 @@
 use fastrand::Rng;
 use glam::{IVec3, Vec3};
 
-use super::{CellBox, Grid, MAX_EXTENT, bits};
+use super::{CellBox, Chunk, Colors, Grid, MAX_EXTENT, Mask, bits};
 
 impl Grid {
+    /// How many voxels have each palette index.
+    pub fn index_counts(&self) -> [u64; 256] {
+        let mut counts = [0; 256];
+        for (_, chunk) in self.chunks() {
+            match chunk.colors() {
+                Colors::One(index) => counts[usize::from(*index)] += u64::from(chunk.count()),
+                colors => chunk.mask().spots().for_each(|spot| counts[usize::from(colors.get(spot))] += 1),
+            }
+        }
+        counts
+    }
+
+    /// The voxels that have a palette index.
+    pub fn of_index(&self, index: u8) -> Grid {
+        let matching = |chunk: &Chunk| {
+            let mut mask = Mask::EMPTY;
+            chunk.mask().spots().filter(|&spot| chunk.get(spot) == index).for_each(|spot| mask.set(spot));
+            mask
+        };
+        self.chunks().map(|(key, chunk)| (key, chunk.within(&matching(chunk)))).collect()
+    }
+
     /// Up to `count` different voxels, evenly spread: one at random from each of as many runs.
     pub fn samples(&self, count: usize, random: &mut Rng) -> Vec<IVec3> {
         let count = self.count().min(count as u64);

@@ -56,11 +56,10 @@ impl Hub {
     fn detect(&self, request: &Request) -> Result<(Hit, Avatars), String> {
         Hub::find(self.key).ok_or("a handler has freed its viewport")?;
         self.catch_up();
-        let (hit, mask) = (request.bind().to_core()?, request.bind().collision_mask);
+        let hit = request.bind().to_core()?;
         let mut found = self.avatars_of(&self.scene.borrow().bodies_in(&hit));
-        // A body on no layer, such as debris that blocks nothing, is left out by no mask but a narrowed one.
         found.retain(|avatar| {
-            avatar.role.get() != Role::Fading && (mask == u32::MAX || self.layer_of(avatar) & mask != 0)
+            avatar.role.get() != Role::Fading && request.bind().reaches_layer(self.layer_of(avatar))
         });
         Ok((hit, found))
     }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use glam::{Affine3, Mat3};
-use godot::classes::Engine;
 use godot::prelude::*;
 use sunder_core::geometry::{Fit, TileJob};
 use sunder_core::scene::{Body, BodyId, BodySpec, Scene, State, Traits};
@@ -94,10 +93,11 @@ fn show_in_editor(node: &mut BodyNode) {
 }
 
 pub fn enter(node: &mut BodyNode) {
-    if Engine::singleton().is_editor_hint() {
+    if crate::editor::is_edited(node) {
         show_in_editor(node);
     } else if node.bind().place.is_none() {
         Hub::of(node).or_report(node).inspect(|hub| hub.admit(node));
+        crate::meshes::replace_original(node);
     }
 }
 

@@ -16,6 +16,7 @@ mod hits;
 mod impacts;
 mod landing;
 mod members;
+mod monitors;
 pub mod obstacles;
 mod outcome;
 mod physics;
@@ -38,7 +39,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use godot::classes::{Engine, Viewport};
+use godot::classes::Viewport;
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::debris::{Debris, Limits};
@@ -52,9 +53,10 @@ pub use members::{
     Stash, enter, follow_model, leave, rebuild, refresh_collider, refresh_look, refresh_support,
     refresh_traits, restore,
 };
+pub use physics::fit_of;
 pub use pool::return_to_pool;
 pub use sharing::{Refusal, Tidings};
-pub use space::Space;
+pub use space::{Foreign, Space};
 
 use crate::effects::{Cue, Instances, Stage};
 use crate::nodes::DestructionWorld;
@@ -142,6 +144,7 @@ thread_local! {
 /// Ends the workers and frees what never reached the tree, before the library is unloaded.
 pub fn shut_down() {
     HUBS.take().iter().for_each(|hub| hub.close());
+    monitors::remove();
     WORKERS.take();
 }
 
@@ -206,7 +209,7 @@ impl Hub {
         let world = viewport.find_world_3d().ok_or("its viewport has no World3D")?;
         match Self::find(world.instance_id()) {
             Some(hub) => Ok(hub),
-            None if Engine::singleton().is_editor_hint() => {
+            None if crate::editor::is_edited(&viewport) => {
                 Err("destruction does not run in the editor".into())
             }
             None => Ok(Self::open(viewport, &world)),
@@ -218,7 +221,7 @@ impl Hub {
             std::iter::successors(Some(viewport.clone()), |inner| inner.get_parent()?.get_viewport());
         let outermost =
             outward.filter(|outer| outer.find_world_3d().as_ref() == Some(world)).last().unwrap_or(viewport);
-        let mut driver = DestructionWorld::new_alloc();
+        let mut driver = DestructionWorld::automatic();
         driver.bind_mut().world = Some(world.instance_id());
         driver.bind_mut().is_automatic = true;
         driver.set_name("DestructionWorld");
@@ -265,6 +268,8 @@ impl Hub {
             depth: Cell::new(0),
         });
         HUBS.with_borrow_mut(|hubs| hubs.push(hub.clone()));
+        hub.scene.borrow_mut().reseed(hub.options.borrow().seed);
+        monitors::add(&hub);
         hub
     }
 

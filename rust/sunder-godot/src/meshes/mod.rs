@@ -3,7 +3,9 @@
 mod breakable;
 mod heightmap;
 mod surfaces;
+mod thing;
 
-pub use breakable::{Scope, make_breakable};
+pub use breakable::{make_breakable, replace_original};
 pub use heightmap::{SHADES, terrain};
 pub use surfaces::{Surfaces, bare_mesh};
+pub use thing::{Scope, Thing, is_skinned, placement_of};

@@ -9,6 +9,7 @@ use godot::prelude::*;
 use sunder_core::model::Model;
 use sunder_core::space::Aabb;
 use sunder_core::voxelize::{Surface, Texture, voxelize};
+use sunder_core::workers::Workers;
 
 use crate::convert::ToCore;
 
@@ -18,7 +19,7 @@ struct Owned {
     uvs: Vec<Vec2>,
     colors: Vec<[u8; 4]>,
     base_color: [u8; 4],
-    texture: Option<(Vector2i, PackedByteArray)>,
+    texture: Option<(Vector2i, Vec<u8>)>,
 }
 
 #[derive(Default)]
@@ -121,7 +122,7 @@ impl Surfaces {
                 texture: image
                     .map(|image| plain_image(&image, Format::RGBA8))
                     .transpose()?
-                    .map(|image| (image.get_size(), image.get_data())),
+                    .map(|image| (image.get_size(), image.get_data().to_vec())),
             });
         }
         Ok(())
@@ -133,6 +134,10 @@ impl Surfaces {
     }
 
     pub fn voxelize(&self, voxel_size: f32) -> Result<Model, String> {
+        self.voxelize_on(voxel_size, &crate::hub::workers_for_this_thread())
+    }
+
+    pub fn voxelize_on(&self, voxel_size: f32, workers: &Workers) -> Result<Model, String> {
         let surfaces = self.surfaces.iter().filter(|owned| !owned.indices.is_empty()).map(|owned| Surface {
             positions: &owned.positions,
             indices: &owned.indices,
@@ -145,7 +150,6 @@ impl Surfaces {
                 pixels: pixels.as_slice(),
             }),
         });
-        voxelize(&surfaces.collect::<Vec<_>>(), voxel_size, &crate::hub::workers_for_this_thread())
-            .map_err(|cause| cause.to_string())
+        voxelize(&surfaces.collect::<Vec<_>>(), voxel_size, workers).map_err(|cause| cause.to_string())
     }
 }

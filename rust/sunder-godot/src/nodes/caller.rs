@@ -1,12 +1,14 @@
 use godot::classes::notify::Node3DNotification;
-use godot::classes::{Engine, INode3D};
+use godot::classes::{Engine, INode3D, RigidBody3D};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 
 use super::contact_trigger::ContactTrigger;
 use super::request::lineage_in;
 use super::{DestructibleVoxel, DestructionRequest, DestructionResult};
 use crate::convert::{List, OrReport, nodes_hint};
-use crate::hub::Hub;
+use crate::editor::advice::{Warnings, hide_unused};
+use crate::hub::{Hub, ancestor};
 use crate::resources::FragSettings;
 
 /// Makes hits: cuts its shape out of every [DestructibleVoxel] that it reaches.
@@ -14,23 +16,31 @@ use crate::resources::FragSettings;
 /// A voxel is in the cut when its center is inside the shape. The signals come in the order in
 /// which they are listed in the manual, once for each hit.
 #[derive(GodotClass)]
-#[class(base = Node3D, init)]
+#[class(base = Node3D, init, tool)]
 pub struct DestructionCaller {
     /// One of the `SHAPE_` constants.
     #[export(enum = (Sphere, Box, Capsule))]
+    #[var(set)]
     shape: i32,
     /// Of a sphere or a capsule, up to 1,000 m.
     #[export(range = (0.0, 10.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 0.5)]
+    #[var(set)]
     radius: f32,
-    /// Of a box, in meters.
-    #[export]
+    /// Of a box.
+    #[export(range = (0.0, 20.0, 0.01, or_greater, hide_slider, suffix = "m"))]
     #[init(val = Vector3::ONE)]
+    #[var(set)]
     size: Vector3,
     /// Of a capsule, from tip to tip along y.
     #[export(range = (0.0, 20.0, 0.01, or_greater, suffix = "m"))]
     #[init(val = 2.0)]
+    #[var(set)]
     length: f32,
+    /// In the editor, draws what its hit would do: the cut, its fragments in colors, and in red
+    /// what would fall. It does nothing in a game.
+    #[export]
+    pub(crate) show_preview: bool,
 
     #[export_group(name = "Effect")]
     /// What each voxel in the shape takes. It breaks when that adds up to its material's
@@ -98,6 +108,23 @@ impl INode3D for DestructionCaller {
                 self.base_mut().call_deferred("explode_at", &[position.to_variant()]);
             }
         }
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        hide_unused(
+            property,
+            &["shape", "trigger_on_contact"],
+            &[
+                (self.shape == Self::SHAPE_BOX, &["radius"]),
+                (self.shape != Self::SHAPE_BOX, &["size"]),
+                (self.shape != Self::SHAPE_CAPSULE, &["length"]),
+                (!self.trigger_on_contact, &["min_contact_speed"]),
+            ],
+        );
     }
 }
 
@@ -185,36 +212,7 @@ impl DestructionCaller {
     /// Its settings and its place at this moment.
     #[func(gd_self)]
     fn build_request(this: Gd<Self>) -> Gd<DestructionRequest> {
-        let caller = this.bind();
-        let lineages = |list: &List| {
-            List::of(
-                list.0
-                    .iter_shared()
-                    .filter(|entry| !entry.is_nil())
-                    .map(|entry| lineage_in(&entry).to_variant()),
-            )
-        };
-        Gd::from_object(DestructionRequest {
-            transform: if this.is_inside_tree() { this.get_global_transform() } else { this.get_transform() },
-            shape: caller.shape,
-            radius: caller.radius,
-            size: caller.size,
-            length: caller.length,
-            damage: caller.damage,
-            falloff: caller.falloff,
-            damage_kind: caller.damage_kind,
-            shielding: caller.shielding,
-            craters: false,
-            ignites: false,
-            impulse: caller.impulse,
-            direction: caller.direction,
-            frag_settings: caller.frag_settings.clone(),
-            seed: caller.seed,
-            collision_mask: caller.collision_mask,
-            whitelist: lineages(&caller.whitelist),
-            blacklist: lineages(&caller.blacklist),
-            user_data: Variant::nil(),
-        })
+        this.bind().request(lineage_in)
     }
 
     /// The bodies that a request would hit. Changes nothing.
@@ -238,9 +236,84 @@ impl DestructionCaller {
     }
 
     #[func]
+    fn set_shape(&mut self, shape: i32) {
+        self.shape = shape;
+        self.base_mut().update_gizmos();
+    }
+
+    #[func]
+    fn set_radius(&mut self, radius: f32) {
+        self.radius = radius;
+        self.base_mut().update_gizmos();
+    }
+
+    #[func]
+    fn set_size(&mut self, size: Vector3) {
+        self.size = size;
+        self.base_mut().update_gizmos();
+    }
+
+    #[func]
+    fn set_length(&mut self, length: f32) {
+        self.length = length;
+        self.base_mut().update_gizmos();
+    }
+
+    #[func]
     fn set_trigger_on_contact(&mut self, is_on: bool) {
         self.trigger_on_contact = is_on;
         self.base_mut().set_physics_process_internal(is_on && !Engine::singleton().is_editor_hint());
+    }
+}
+
+impl DestructionCaller {
+    /// `lineage_of` is asked about the entries of the lists.
+    pub(crate) fn request(&self, lineage_of: impl Fn(&Variant) -> i64) -> Gd<DestructionRequest> {
+        let node = self.base();
+        let lineages = |list: &List| {
+            List::of(
+                list.0
+                    .iter_shared()
+                    .filter(|entry| !entry.is_nil())
+                    .map(|entry| lineage_of(&entry).to_variant()),
+            )
+        };
+        Gd::from_object(DestructionRequest {
+            transform: if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() },
+            shape: self.shape,
+            radius: self.radius,
+            size: self.size,
+            length: self.length,
+            damage: self.damage,
+            falloff: self.falloff,
+            damage_kind: self.damage_kind,
+            shielding: self.shielding,
+            craters: false,
+            ignites: false,
+            impulse: self.impulse,
+            direction: self.direction,
+            frag_settings: self.frag_settings.clone(),
+            seed: self.seed,
+            collision_mask: self.collision_mask,
+            whitelist: lineages(&self.whitelist),
+            blacklist: lineages(&self.blacklist),
+            user_data: Variant::nil(),
+        })
+    }
+
+    pub(crate) fn warnings(&self) -> PackedStringArray {
+        let (mut warnings, request) = (Warnings::default(), self.request(|_| 0));
+        warnings.add_fault(request.bind().to_core());
+        warnings.add_if(
+            self.trigger_on_contact && ancestor::<RigidBody3D>(&self.to_gd().upcast()).is_none(),
+            "`trigger_on_contact` needs a RigidBody3D above it. Put it under one, or turn that off.",
+        );
+        warnings.add_if(self.collision_mask == 0, "It hits nothing. Turn on a layer in `collision_mask`.");
+        warnings.add_if(
+            self.base().get_scale().abs().distance_to(Vector3::ONE) > 1e-3,
+            "Its scale does not change its shape. Reset it, and set `radius`, `size` or `length`.",
+        );
+        warnings.0
     }
 }
 

@@ -2,6 +2,7 @@ use godot::prelude::*;
 
 use super::DestructibleVoxel;
 use crate::convert::OrReport;
+use crate::editor::advice::Warnings;
 use crate::hub::{Hub, ancestor, descendants};
 
 /// An assembly that moves: a lift, a train, a door or a rig.
@@ -9,11 +10,18 @@ use crate::hub::{Hub, ancestor, descendants};
 /// The bodies under it connect only to each other, stay attached however they are animated, and
 /// carry what stands on them. Their `support` holds them to the group instead of the world.
 #[derive(GodotClass)]
-#[class(base = Node3D, init)]
+#[class(base = Node3D, init, tool)]
 pub struct VoxelGroup {
     /// The run of the world in which it got its id, and that id.
     id: Option<(u64, u64)>,
     base: Base<Node3D>,
+}
+
+#[godot_api]
+impl INode3D for VoxelGroup {
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
+    }
 }
 
 #[godot_api]
@@ -55,6 +63,15 @@ impl VoxelGroup {
     /// For a world that has been loaded.
     pub fn take_id(&mut self, hub: &Hub, id: u64) {
         self.id = Some((hub.run(), id));
+    }
+
+    pub(crate) fn warnings(&self) -> PackedStringArray {
+        let mut warnings = Warnings::default();
+        warnings.add_if(
+            descendants(&self.base(), "DestructibleVoxel").is_empty(),
+            "It has no bodies. Put the DestructibleVoxel nodes that move together under it.",
+        );
+        warnings.0
     }
 
     pub fn id_in(&mut self, hub: &Hub) -> u64 {

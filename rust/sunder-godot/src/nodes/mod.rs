@@ -12,7 +12,9 @@ mod replicator;
 mod request;
 mod result;
 mod world;
+mod world_advice;
 mod world_damage;
+mod world_defaults;
 mod world_methods;
 mod world_state;
 

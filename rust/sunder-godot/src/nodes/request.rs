@@ -12,7 +12,7 @@ use crate::resources::FragSettings;
 
 /// A [DestructionCaller]'s settings at one moment, as plain data that scripts may change.
 #[derive(GodotClass, Clone)]
-#[class(base = RefCounted, init)]
+#[class(base = RefCounted, init, tool)]
 pub struct DestructionRequest {
     /// Where the shape is. Its scale is ignored.
     #[var]
@@ -151,6 +151,11 @@ impl DestructionRequest {
     pub fn listed_lineages(&self) -> [Vec<i64>; 2] {
         [&self.whitelist, &self.blacklist]
             .map(|list| list.0.iter_shared().map(|entry| lineage_in(&entry)).collect())
+    }
+
+    /// A body on no layer, such as debris that blocks nothing, is left out by no mask but a narrowed one.
+    pub fn reaches_layer(&self, layer: u32) -> bool {
+        self.collision_mask == u32::MAX || layer & self.collision_mask != 0
     }
 
     /// Whether the lists let a lineage be hit.

@@ -8,7 +8,7 @@ use crate::convert::OrReport;
 /// The counts are final at once. The new pieces are there once it has landed, which
 /// `await result.completed` waits for.
 #[derive(GodotClass)]
-#[class(base = RefCounted, init)]
+#[class(base = RefCounted, init, tool)]
 pub struct DestructionResult {
     /// What was asked for. `null` for `fracture()` and `slice()`.
     #[var(no_set)]

@@ -3,19 +3,19 @@
 use godot::classes::notify::NodeNotification;
 use godot::classes::{Engine, INode, Viewport};
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use sunder_core::debris::Limits;
 use sunder_core::scene::Settings;
 use sunder_core::scene::stress::StressSettings;
 
 use super::DestructibleVoxel;
-use crate::editor::stress_view::StressView;
 use crate::effects::{EffectSettings, Replacements};
 use crate::hub::{Hub, Options, Removal, descendants};
 
 /// The settings, queries and statistics of all destruction in one [World3D].
 ///
-/// You need not add one: `DestructionWorld.of(node)` gives one with the defaults. Add one to the
-/// scene to set them in the inspector.
+/// You need not add one: `DestructionWorld.of(node)` gives one with the settings under Sunder in
+/// Project Settings. One in the scene replaces them all with its own.
 #[derive(GodotClass)]
 #[class(base = Node, init, tool)]
 pub struct DestructionWorld {
@@ -221,16 +221,13 @@ pub struct DestructionWorld {
     pub(crate) world: Option<InstanceId>,
     /// The addon made it. It drives the world, also while a node in the scene gives the settings.
     pub(crate) is_automatic: bool,
-    stress_view: StressView,
-    base: Base<Node>,
+    pub(super) base: Base<Node>,
 }
 
 #[godot_api]
 impl INode for DestructionWorld {
     fn on_notification(&mut self, what: NodeNotification) {
-        if Engine::singleton().is_editor_hint() {
-            return self.serve_editor(what);
-        } else if what == NodeNotification::ENTER_TREE {
+        if what == NodeNotification::ENTER_TREE {
             self.convert_everything();
         }
         let (hub, is_automatic) = (self.world.and_then(Hub::find), self.is_automatic);
@@ -252,6 +249,14 @@ impl INode for DestructionWorld {
         let mut this = self.to_gd();
         let _reentrant = self.base_mut();
         serve(&mut this, hub);
+    }
+
+    fn get_configuration_warnings(&self) -> PackedStringArray {
+        self.warnings()
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        self.hide_if_unused(property);
     }
 }
 
@@ -356,21 +361,6 @@ impl DestructionWorld {
             .filter(|_| self.everything_breaks && !Engine::singleton().is_editor_hint())
         {
             self.base_mut().call_deferred("_convert", &[viewport.instance_id().to_variant()]);
-        }
-    }
-
-    fn serve_editor(&mut self, what: NodeNotification) {
-        match what {
-            NodeNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
-            NodeNotification::INTERNAL_PROCESS => {
-                let (root, seconds) = (
-                    self.base().get_tree().get_edited_scene_root(),
-                    self.base().get_process_delta_time() as f32,
-                );
-                let options = self.options();
-                root.inspect(|root| self.stress_view.update(root, &options, seconds));
-            }
-            _ => {}
         }
     }
 

@@ -1,7 +1,9 @@
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use sunder_core::fracture::{self, MAX_FRAGMENTS, Pattern};
 
 use crate::convert::{ToCore, ToEngine, choice, not_negative, within};
+use crate::editor::advice::hide_unused;
 
 pub const PATTERNS: [Pattern; 10] = [
     Pattern::Material,
@@ -36,7 +38,7 @@ pub struct FragSettings {
     #[export]
     seed: i64,
     /// Where `fracture()` starts, in the body's own space. A hit uses its own center.
-    #[export]
+    #[export(range = (-10.0, 10.0, 0.01, or_greater, or_less, hide_slider, suffix = "m"))]
     impact_point: Vector3,
 
     #[export_group(name = "Size")]
@@ -88,6 +90,22 @@ pub struct FragSettings {
     #[export(range = (1.0, 4.0, 0.01, or_greater))]
     #[init(val = defaults().child_threshold_scale)]
     child_threshold_scale: f32,
+}
+
+#[godot_api]
+impl IResource for FragSettings {
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let of_fragments = ["min_size", "max_size", "max_fragments", "impact_focus", "dust_share", "spin"];
+        hide_unused(
+            property,
+            &["pattern"],
+            &[
+                (self.pattern != Self::PATTERN_POINTS, &["points"]),
+                (self.pattern == Self::PATTERN_POINTS, &["impact_focus"]),
+                (self.pattern == Self::PATTERN_NONE, &of_fragments),
+            ],
+        );
+    }
 }
 
 #[godot_api]

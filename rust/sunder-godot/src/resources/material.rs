@@ -1,11 +1,13 @@
 use godot::builtin::AnyDictionary;
 use godot::classes::AudioStream;
 use godot::prelude::*;
+use godot::register::info::PropertyInfo;
 use sunder_core::material::{Behavior, Material};
 use sunder_core::scene::EffectKind;
 
 use super::frag_settings::PATTERNS;
 use crate::convert::{ToCore, ToEngine, choice, not_negative, palette_index, within};
+use crate::editor::advice::hide_unused;
 use crate::effects::synth::Timbre;
 use crate::figure::assets;
 
@@ -78,6 +80,19 @@ pub struct DestructibleMaterial {
 impl IResource for DestructibleMaterial {
     fn init(_: Base<Resource>) -> Self {
         Self::from(Material::CONCRETE)
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_decor = self.behavior == Self::BEHAVIOR_DECOR;
+        hide_unused(
+            property,
+            &["unbreakable", "behavior"],
+            &[
+                (self.unbreakable, &["crack_share", "pattern", "inside_color", "break_sound"]),
+                (is_decor, &["strength"]),
+                (!is_decor, &["falls_with_voxel_below"]),
+            ],
+        );
     }
 }
 
