@@ -32,6 +32,11 @@ func until(condition: Callable, what: String) -> bool:
 
 ## Lets the editor find and import changed files, as it does when its window gets the focus.
 func rescan() -> void:
+	# It notices a new file only by its folder's time, which counts in whole seconds.
+	var next_second := ceilf(Time.get_unix_time_from_system()) + 0.02
+	await until(func(): return Time.get_unix_time_from_system() > next_second, "a second passes")
+	DirAccess.make_dir_absolute("res://touch")
+	DirAccess.remove_absolute("res://touch")
 	await until(func(): return not files.is_scanning(), "an earlier scan ends")
 	var has_ended := [false]
 	files.sources_changed.connect(func(_exist): has_ended[0] = true, CONNECT_ONE_SHOT)

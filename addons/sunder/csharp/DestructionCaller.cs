@@ -58,7 +58,7 @@ public sealed partial class DestructionCaller : Wrapper<Node3D>
         set => Base.Set(_radius, Variant.From(value));
     }
 
-    /// <summary>Of a box, in meters.</summary>
+    /// <summary>Of a box.</summary>
     public Vector3 Size
     {
         get => Base.Get(_size).As<Vector3>();
@@ -70,6 +70,13 @@ public sealed partial class DestructionCaller : Wrapper<Node3D>
     {
         get => Base.Get(_length).As<float>();
         set => Base.Set(_length, Variant.From(value));
+    }
+
+    /// <summary>In the editor, draws what its hit would do: the cut, its fragments in colors, and in red what would fall. It does nothing in a game.</summary>
+    public bool ShowPreview
+    {
+        get => Base.Get(_show_preview).As<bool>();
+        set => Base.Set(_show_preview, Variant.From(value));
     }
 
     /// <summary>What each voxel in the shape takes. It breaks when that adds up to its material's toughness. <c>INF</c> takes out every breakable voxel.</summary>
@@ -305,6 +312,7 @@ public sealed partial class DestructionCaller : Wrapper<Node3D>
     private static readonly StringName _seed = "seed";
     private static readonly StringName _shape = "shape";
     private static readonly StringName _shielding = "shielding";
+    private static readonly StringName _show_preview = "show_preview";
     private static readonly StringName _size = "size";
     private static readonly StringName _targets_filtered = "targets_filtered";
     private static readonly StringName _targets_found = "targets_found";

@@ -5,7 +5,7 @@ using Godot;
 
 namespace Sunder;
 
-/// <summary>The settings, queries and statistics of all destruction in one [World3D]. You need not add one: <c>DestructionWorld.of(node)</c> gives one with the defaults. Add one to the scene to set them in the inspector.</summary>
+/// <summary>The settings, queries and statistics of all destruction in one [World3D]. You need not add one: <c>DestructionWorld.of(node)</c> gives one with the settings under Sunder in Project Settings. One in the scene replaces them all with its own.</summary>
 public sealed partial class DestructionWorld : Wrapper<Node>
 {
     /// <summary>Makes a new one.</summary>
