@@ -54,7 +54,7 @@ pub struct DestructibleModel {
     #[init(val = DEFAULT_VOXEL_SIZE)]
     pub(crate) voxel_size: f32,
     /// The [DestructibleMaterial] of each palette index that has one.
-    #[var(set = set_materials, usage_flags = [STORAGE, INTERNAL])]
+    #[var(get = get_materials, set = set_materials, usage_flags = [STORAGE, INTERNAL])]
     materials: VarDictionary,
     base: Base<Resource>,
 }
@@ -265,6 +265,11 @@ impl DestructibleModel {
             self.voxel_size = size;
             self.note_change();
         }
+    }
+
+    #[func(rename = _get_materials)]
+    fn get_materials(&self) -> VarDictionary {
+        self.materials.clone()
     }
 
     #[func(rename = _set_materials)]
