@@ -29,6 +29,10 @@ func host() -> Level:
 	var peer := ENetMultiplayerPeer.new()
 	peer.set_bind_ip("127.0.0.1")
 	peer.create_server(0)
+	# ENet drops unreliable packets when a busy machine makes the round trip vary.
+	peer.peer_connected.connect(
+		func(id): server.multiplayer.multiplayer_peer.get_peer(id).throttle_configure(5000, 2, 0)
+	)
 	server = _add_peer(peer)
 	return server
 

@@ -44,10 +44,14 @@ func test_an_agent_walks_through_the_hole_within_half_a_second() -> void:
 	var taken := await ticks_until(func(): return widest(agent) < 1.5, HALF_A_SECOND)
 	check(taken >= 0, "its path leads through the hole")
 	check((await walk(agent)).size.z < 1.5 and agent.is_target_reached(), "and so does its walk")
+	world.clear_pieces()
+	var rubble := world.take_piece(block(Vector3i(10, 15, 50)))
+	rubble.position = Vector3(0.25, 0, -2.5)
+	add_child(rubble)
 	await ticks(180)
 	await baked()
-	check(way() > 16, "until fragments of a meter have come to rest in the hole")
-	navigation.min_rubble_size = 3
+	check(way() > 16, "until large rubble has come to rest at the hole")
+	navigation.min_rubble_size = 6
 	await baked()
 	check(way() < 10, "unless those do not count")
 

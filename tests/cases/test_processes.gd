@@ -1,7 +1,8 @@
 extends "res://state_fixtures.gd"
-## Saves and replicas between separate runs of Godot. Their logs go into this one.
+## What needs separate runs of Godot. Their logs go into this one.
 
 const Relay := preload("res://peers/relay.gd")
+const FEATURES := "GODOT_EDITOR_CUSTOM_FEATURES"
 const PATIENCE_MSEC := 110_000
 
 var folder := DirAccess.create_temp("sunder")
@@ -17,11 +18,14 @@ func path_of(file: String) -> String:
 	return folder.get_current_dir().path_join(file)
 
 
-func start(part: String, port := 0) -> void:
+func arguments_for(part: String, port := 0) -> Array:
 	var project := ProjectSettings.globalize_path("res://")
 	var arguments := ["--headless", "--no-header", "--path", project, "--script", "peers/peer.gd"]
-	arguments += ["--", part, folder.get_current_dir(), str(port)]
-	processes.append(OS.create_process(OS.get_executable_path(), arguments))
+	return arguments + ["--", part, folder.get_current_dir(), str(port)]
+
+
+func start(part: String, port := 0) -> void:
+	processes.append(OS.create_process(OS.get_executable_path(), arguments_for(part, port)))
 
 
 ## Each part's report, once all have ended.
@@ -74,7 +78,7 @@ func test_a_server_and_two_clients_agree() -> void:
 		check_game(port, [port, port])
 
 
-func test_f28_a_save_in_the_frame_of_a_blast_loads_in_a_new_process() -> void:
+func test_a_save_in_the_frame_of_a_blast_loads_in_a_new_process() -> void:
 	var level := add_level()
 	await ticks(2)
 	level.fell_tower()
@@ -86,3 +90,34 @@ func test_f28_a_save_in_the_frame_of_a_blast_loads_in_a_new_process() -> void:
 	for loader in reports_of(["loader"]):
 		check_eq([loader.error, loader.loaded_hash], [OK, saved_hash])
 		check_eq(loader.hash, level.world.get_state_hash(), "after the next hit")
+
+
+## Returns the exit code and the log.
+func run_to_end(part: String, feature := "") -> Array:
+	var features := OS.get_environment(FEATURES)
+	OS.set_environment(FEATURES, ",".join([features, feature]))
+	var output := []
+	var code := OS.execute(OS.get_executable_path(), arguments_for(part), output, true)
+	OS.set_environment(FEATURES, features)
+	return [code, output[0]]
+
+
+func test_quitting_amid_a_collapse_is_prompt_and_clean() -> void:
+	var started := Time.get_ticks_msec()
+	var outcome := run_to_end("quitter")
+	check_eq(outcome[0], 0)
+	check("work is pending" in outcome[1], outcome[1])
+	check(not ("ERROR" in outcome[1] or "WARNING" in outcome[1]), outcome[1])
+	check(Time.get_ticks_msec() - started < PATIENCE_MSEC / 4)
+
+
+func test_physics_on_a_thread_of_its_own_breaks_the_same() -> void:
+	FileAccess.open(path_of("over"), FileAccess.WRITE)
+	var reports := []
+	for feature in ["", "threaded_physics"]:
+		var outcome := run_to_end("shooter", feature)
+		check(outcome[0] == 0 and "ERROR" not in outcome[1], outcome[1])
+		reports.append(FileAccess.open(path_of("shooter"), FileAccess.READ).get_var())
+	check_eq(reports.map(func(report): return report.is_threaded), [false, true])
+	check_eq(reports[1].counts, reports[0].counts)
+	check(reports[0].counts.size() == 3 and reports[1].has_hole and not reports[1].fault)

@@ -20,6 +20,8 @@ func _initialize() -> void:
 	replicator.name = "Replicator"
 	replicator.repaired.connect(func(): report.repairs += 1)
 	level.add_child(replicator)
+	if arguments[0] == "shooter":
+		level.ready.connect(shoot.bind(-4.0))
 	root.add_child(level)
 	await process_frame
 	match arguments[0]:
@@ -27,6 +29,11 @@ func _initialize() -> void:
 			await serve(int(arguments[2]))
 		"loader":
 			await load_save()
+		"shooter":
+			await shoot_in_each_step()
+		"quitter":
+			await quit_amid_a_collapse()
+			return
 		var part:
 			await join(part, int(arguments[2]))
 	report.hash = level.world.get_state_hash()
@@ -56,6 +63,43 @@ func load_save() -> void:
 	report.error = level.world.load_state(FileAccess.get_file_as_bytes(folder.path_join("save")))
 	report.loaded_hash = level.world.get_state_hash()
 	level.hit(Vector3(2, 2, -2.7))
+
+
+func shoot(x: float) -> void:
+	level.caller.seed = 5
+	var result := level.hit(Vector3(x, 2, -2.7))
+	await result.completed
+	var sizes := result.fragments.map(func(piece): return piece.get_voxel_count())
+	report.get_or_add("counts", {})[x] = [result.removed_voxels, sizes]
+
+
+func shoot_in_each_step() -> void:
+	report.is_threaded = ProjectSettings.get_setting_with_override(
+		"physics/3d/run_on_separate_thread"
+	)
+	await process_frame
+	shoot(0.0)
+	await physics_frame
+	shoot(4.0)
+	for tick in 10:
+		await physics_frame
+	var ray := PhysicsRayQueryParameters3D.create(Vector3(4, 2, 0), Vector3(4, 2, -5))
+	report.has_hole = (
+		level.get_world_3d().direct_space_state.intersect_ray(ray).get("collider") != level.wall
+	)
+
+
+func quit_amid_a_collapse() -> void:
+	level.add_block("Keep", Vector3i(200, 100, 100), Vector3(20, 0, 0))
+	level.fell_tower()
+	for tick in 10:
+		await physics_frame
+	level.hit(Vector3(30, 2, 5), 7.0)
+	await process_frame
+	var stats := level.world.get_stats()
+	if stats.pending_jobs > 0 and stats.awake_pieces > 0 and stats.pooled_pieces > 0:
+		print("work is pending")
+	quit()
 
 
 func serve(port: int) -> void:

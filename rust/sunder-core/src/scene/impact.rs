@@ -68,6 +68,11 @@ impl Body {
         self.tangible().nearest_within(self.pose.inverse().transform_point3(point), reach)
     }
 
+    /// How many times the energy of the first it takes to break its generation.
+    pub fn hardening(&self) -> f32 {
+        libm::powf(self.traits.frag.child_threshold_scale, self.generation as f32)
+    }
+
     fn is_shattered_by(&self, impact: &Impact) -> bool {
         let reaches = |value: f32, limit: f32| limit > 0.0 && value >= limit;
         self.traits.breakable
@@ -169,12 +174,12 @@ impl Scene {
 
     /// How many times the energy that breaks it a free body has landed with.
     fn landing_excess(&self, body: &Body, energy: f32) -> f32 {
-        let (frag, mass) = (&body.traits.frag, body.mass_properties().mass);
+        let mass = body.mass_properties().mass;
         let volume = body.tangible().count() as f32 * body.cell_size().element_product();
         let needed = body.traits.materials.commonest(body.grid()).toughness
             * (BREAKING_ENERGY.0 * mass).max(BREAKING_ENERGY.1 * volume)
             * (STURDY_LENGTH / body.length_of(body.bounds())).min(1.0)
-            * libm::powf(frag.child_threshold_scale, body.generation as f32);
+            * body.hardening();
         energy * self.multiplier(DamageKind::Impact) * mass / self.whole_mass(body.id).mass / needed
     }
 

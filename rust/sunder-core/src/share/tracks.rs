@@ -9,7 +9,7 @@ use crate::scene::{BodyId, Scene};
 /// Seconds between the poses of a moving body.
 pub(super) const POSE_INTERVAL: f64 = 1.0 / 15.0;
 /// Enough to bridge one lost packet.
-const DELAY: f64 = 2.0 * POSE_INTERVAL;
+const DELAY: f64 = 2.5 * POSE_INTERVAL;
 /// Seconds by which the clocks may differ before this one jumps.
 const MOST_DRIFT: f64 = 0.4;
 /// The share of a smaller difference that each packet takes away.

@@ -240,17 +240,11 @@ impl Hub {
                     && report.damaged.is_empty()
                     && impact.speed >= LEAST_IMPACT_SPEED
             };
-            if let Some((id, spin)) = impact
-                .body
-                .and_then(|id| scene.body(id))
-                .filter(may_snap)
-                .map(|body| (body.id, body.motion.angular))
-            {
-                scene.strain_free(
-                    id,
-                    spin,
-                    &points.iter().map(|&point| (point, force / points.len() as f32)).collect::<Vec<_>>(),
-                );
+            if let Some(body) = impact.body.and_then(|id| scene.body(id)).filter(may_snap) {
+                // A force goes with the root of the energy.
+                let share = force / (points.len() as f32 * body.hardening().max(1.0).sqrt());
+                let forces: Vec<_> = points.iter().map(|&point| (point, share)).collect();
+                scene.strain_free(body.id, body.motion.angular, &forces);
             }
             report
         });

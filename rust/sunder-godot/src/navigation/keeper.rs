@@ -69,8 +69,9 @@ fn default_settings(region: &Gd<Node3D>) -> Settings {
     mesh.set("geometry_parsed_geometry_type", &STATIC_COLLIDERS.to_variant());
     let map = region.clone().call("get_navigation_map", &[]);
     for (property, getter) in [("cell_size", "map_get_cell_size"), ("cell_height", "map_get_cell_height")] {
-        super::server()
-            .map(|mut server| mesh.set(property, &server.call(getter, std::slice::from_ref(&map))));
+        if let Some(mut server) = super::server() {
+            mesh.set(property, &server.call(getter, std::slice::from_ref(&map)));
+        }
     }
     Settings::of(&mesh)
 }
