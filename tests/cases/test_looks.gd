@@ -137,3 +137,22 @@ func test_corners_are_dark_and_voxels_vary_on_screen():
 	body.color_variation = 0.2
 	var varied: Array = await brightness.call(open)
 	check(varied.max() - varied.min() > 0.03)
+
+
+func test_chips_keep_the_look_of_the_body_that_each_came_from():
+	var model := block(Vector3i(4, 4, 4))
+	model.set_emission(1, 16.0)
+	var own := StandardMaterial3D.new()
+	add_body(model, {"render_layers": 2})
+	add_body(model, {"render_layers": 4, "render_material": own, "position": Vector3.RIGHT})
+	cut(Vector3.ZERO, 5.0)
+	await ticks(3)
+	var by_layers := {}
+	for node in get_tree().root.find_children("*", "MultiMeshInstance3D", true, false):
+		by_layers[node.layers] = node
+	check_eq(
+		[by_layers[2].material_override.get_class(), by_layers[4].material_override],
+		["ShaderMaterial", own]
+	)
+	check_near(by_layers[2].multimesh.buffer[15], 15 / 255.0, 0.001, "the alpha says that it glows")
+	check_eq(by_layers[4].multimesh.buffer[15], 1.0)

@@ -61,6 +61,7 @@ struct Chip {
 
 /// The chips of one burst.
 struct Swarm {
+    lineage: BodyId,
     chips: Vec<Chip>,
     age: f32,
     center: Vec3,
@@ -120,7 +121,18 @@ impl Chip {
     }
 }
 
+/// The alpha stands for the finish.
+fn color_of(body: &Body, index: u8) -> [u8; 4] {
+    let [red, green, blue, _] = body.traits.palette[usize::from(index)];
+    [red, green, blue, body.traits.finishes.of(index).chip_alpha()]
+}
+
 impl Chips {
+    /// Each burst's lineage and count of chips, in the order of `write_instances`.
+    pub fn swarms(&self) -> impl Iterator<Item = (BodyId, usize)> {
+        self.swarms.iter().map(|swarm| (swarm.lineage, swarm.chips.len()))
+    }
+
     pub fn count(&self) -> usize {
         self.count
     }
@@ -155,7 +167,7 @@ impl Chips {
                 axis: random_direction(random),
                 turn: Vec2::X,
                 spin: 12.0,
-                color: body.traits.palette[usize::from(voxels.get(cell))],
+                color: color_of(body, voxels.get(cell)),
                 size: size * (0.45 + 0.5 * random.f32()),
                 head_start: random.f32() * LONGEST_HEAD_START,
                 is_resting: false,
@@ -171,6 +183,7 @@ impl Chips {
         self.count += chips.len();
         let bounds = body.bounds_of(voxels.bounds());
         self.swarms.push_back(Swarm {
+            lineage: body.lineage,
             chips,
             age: 0.0,
             center: bounds.center(),

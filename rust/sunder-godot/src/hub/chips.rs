@@ -1,16 +1,73 @@
 //! Moves and draws a world's chips.
 
-use godot::classes::BoxMesh;
-use godot::classes::geometry_instance_3d::ShadowCastingSetting;
+use godot::classes::geometry_instance_3d::GiMode;
+use godot::classes::node::InternalMode;
+use godot::classes::{BoxMesh, GeometryInstance3D};
 use godot::prelude::*;
+use sunder_core::Map;
+use sunder_core::chips::Chips;
+use sunder_core::scene::BodyId;
 
 use super::Hub;
 use crate::effects::Instances;
-use crate::figure::assets;
+use crate::figure::Look;
 
 /// A longer step would throw chips through thin walls' corners.
 const LONGEST_STEP: f32 = 0.05;
 const FLOOR_DEPTH: f32 = 200.0;
+
+/// The chips of one look, in one draw call.
+struct Batch {
+    look: Look,
+    holder: Gd<Node>,
+    instances: Instances,
+    /// Only a shader reads a chip's finish from its alpha. Other materials would fade the chip.
+    is_shader: bool,
+}
+
+#[derive(Default)]
+pub struct ChipView {
+    batches: Vec<Batch>,
+    /// That of each lineage which has chips. They may outlive its node.
+    looks: Map<BodyId, Look>,
+}
+
+impl Batch {
+    fn new(parent: &mut Gd<Node>, look: Look) -> Self {
+        let (mut holder, material) = (Node::new_alloc(), look.opaque_material());
+        parent.add_child_ex(&holder).internal(InternalMode::BACK).done();
+        let is_shader = material.is_class("ShaderMaterial");
+        let instances = Instances::new(&mut holder, BoxMesh::new_gd().upcast(), material, look.cast_shadow);
+        for child in holder.get_children_ex().include_internal(true).done().iter_shared() {
+            look.replace_settings(&Look::default(), &mut child.cast::<GeometryInstance3D>());
+        }
+        Self { look, holder, instances, is_shader }
+    }
+}
+
+impl ChipView {
+    fn show(&mut self, chips: &Chips) {
+        if let [Batch { instances, is_shader: true, .. }] = &mut self.batches[..] {
+            return instances.show(chips.count(), |buffer| chips.write_instances(buffer));
+        }
+        let mut all = vec![[0.0; 16]; chips.count()];
+        let bounds = chips.write_instances(&mut all);
+        for batch in &mut self.batches {
+            let (mut rest, mut own) = (&all[..], Vec::new());
+            for (lineage, count) in chips.swarms() {
+                let swarm = rest.split_off(..count).filter(|_| self.looks.get(&lineage) == Some(&batch.look));
+                own.extend_from_slice(swarm.unwrap_or_default());
+            }
+            if !batch.is_shader {
+                own.iter_mut().for_each(|[.., alpha]| *alpha = 1.0);
+            }
+            batch.instances.show(own.len(), |buffer| {
+                buffer[..own.len()].copy_from_slice(&own);
+                bounds
+            });
+        }
+    }
+}
 
 impl Hub {
     pub(super) fn find_chip_floors(&self) {
@@ -19,25 +76,40 @@ impl Hub {
         self.scene.borrow_mut().chips.set_floors(floors);
     }
 
+    /// Leaves out what means nothing for things that are small, scattered and soon gone.
+    fn chip_look(&self, lineage: BodyId) -> Look {
+        let node = self.avatar(lineage).and_then(|avatar| avatar.node());
+        let Look { material, layers, cast_shadow, .. } =
+            node.map(|node| node.bind().look()).unwrap_or_default();
+        Look { material, layers, cast_shadow, gi_mode: GiMode::DISABLED, ..Look::default() }
+    }
+
     pub(super) fn show_chips(&self, seconds: f32) {
-        if self.scene.borrow().chips.count() == 0
-            && self.chips.borrow().as_ref().is_none_or(|chips| chips.shown() == 0)
-        {
+        if self.scene.borrow().chips.count() == 0 && self.chips.borrow().looks.is_empty() {
             return;
         }
-        let make = || {
-            Instances::new(
-                &mut self.driver.clone().upcast(),
-                BoxMesh::new_gd().upcast(),
-                assets::default_material(),
-                ShadowCastingSetting::ON,
-            )
-        };
-        let mut instances = self.chips.take().unwrap_or_else(make);
-        let mut scene = self.scene.borrow_mut();
-        let gravity = scene.stress.settings.gravity;
-        scene.step_chips(seconds.min(LONGEST_STEP), gravity);
-        instances.show(scene.chips.count(), |buffer| scene.chips.write_instances(buffer));
-        self.chips.replace(Some(instances));
+        let gravity = self.scene.borrow().stress.settings.gravity;
+        self.scene.borrow_mut().step_chips(seconds.min(LONGEST_STEP), gravity);
+        let lineages: Vec<_> = self.scene.borrow().chips.swarms().map(|(lineage, _)| lineage).collect();
+        let mut view = self.chips.take();
+        view.looks.retain(|known, _| lineages.contains(known));
+        for lineage in lineages {
+            let look = view.looks.entry(lineage).or_insert_with(|| self.chip_look(lineage));
+            if view.batches.iter().all(|batch| batch.look != *look) {
+                view.batches.push(Batch::new(&mut self.driver.clone().upcast(), look.clone()));
+            }
+        }
+        // The last batch stays for the next hit.
+        while let Some(idle) =
+            view.batches.iter().position(|batch| view.looks.values().all(|look| *look != batch.look))
+            && view.batches.len() > 1
+        {
+            Some(view.batches.swap_remove(idle).holder)
+                .filter(Gd::is_instance_valid)
+                .into_iter()
+                .for_each(Gd::free);
+        }
+        view.show(&self.scene.borrow().chips);
+        self.chips.replace(view);
     }
 }

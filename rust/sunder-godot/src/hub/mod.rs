@@ -58,7 +58,7 @@ pub use pool::return_to_pool;
 pub use sharing::{Refusal, Tidings};
 pub use space::{Foreign, Space};
 
-use crate::effects::{Cue, Instances, Stage};
+use crate::effects::{Cue, Stage};
 use crate::nodes::DestructionWorld;
 use avatar::Avatar;
 
@@ -107,7 +107,7 @@ pub struct Hub {
     leaving: RefCell<debris::Leaving>,
     rubble: RefCell<rubble::Rubble>,
     pool: RefCell<pool::Pool>,
-    chips: RefCell<Option<Instances>>,
+    chips: RefCell<chips::ChipView>,
     stress: RefCell<stress::Stress>,
     visitors: RefCell<visitors::Visitors>,
     impacts: RefCell<impacts::Waiting>,
