@@ -123,8 +123,8 @@ fn pieces_come_to_rest_in_the_same_place_though_poses_are_lost() {
         assert!(distance < 1e-3, "{:?} is {distance} m off", body.id);
     }
     game.host.scene.settings.fire_enabled = false;
- game.host.scene.step_fire(30.0);
-game.idle(40);
+    game.host.scene.step_fire(30.0);
+    game.idle(40);
     assert_eq!(game.idle(120), 0, "a quiet world sends nothing");
 }
 

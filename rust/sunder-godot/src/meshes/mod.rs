@@ -8,4 +8,4 @@ mod thing;
 pub use breakable::{make_breakable, replace_original};
 pub use heightmap::{SHADES, terrain};
 pub use surfaces::{Surfaces, bare_mesh};
-pub use thing::{Scope, Thing, is_skinned, placement_of};
+pub use thing::{MARK, Scope, Thing, is_skinned, placement_of};

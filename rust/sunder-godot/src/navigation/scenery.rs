@@ -6,9 +6,9 @@ use godot::prelude::*;
 use sunder_core::navigation::{Obstruction, Scenery};
 
 use super::settings::Settings;
+use crate::meshes::MARK;
 use crate::nodes::{BodyNode, DestructibleVoxel};
 
-const CONVERTED_MARK: &str = "_sunder_converted";
 /// Holds the nodes to parse, for as long as that takes.
 const GROUP: &str = "_sunder_navigation_source";
 
@@ -43,7 +43,7 @@ fn points_of(coordinates: &[f32]) -> &[Vec3] {
 
 /// Leaves out internal nodes, voxel bodies with all that they carry, and what has become voxels.
 fn gather(node: Gd<Node>, with_children: bool, nodes: &mut Vec<Gd<Node>>) {
-    if node.clone().try_cast::<DestructibleVoxel>().is_err() && !node.has_meta(CONVERTED_MARK) {
+    if node.clone().try_cast::<DestructibleVoxel>().is_err() && !node.has_meta(MARK) {
         let children = if with_children { node.get_children() } else { Array::new() };
         nodes.push(node);
         children.iter_shared().for_each(|child| gather(child, true, nodes));
@@ -54,9 +54,8 @@ fn gather(node: Gd<Node>, with_children: bool, nodes: &mut Vec<Gd<Node>>) {
 pub fn is_converted(body: &BodyNode) -> bool {
     let children = body.get_children_ex().include_internal(true).done();
     let mut leashes = children.iter_shared().filter_map(|child| child.try_cast::<RemoteTransform3D>().ok());
-    leashes.any(|leash| {
-        leash.get_node_or_null(&leash.get_remote_node()).is_some_and(|node| node.has_meta(CONVERTED_MARK))
-    })
+    leashes
+        .any(|leash| leash.get_node_or_null(&leash.get_remote_node()).is_some_and(|node| node.has_meta(MARK)))
 }
 
 /// What the settings select under `root` or in their group, in the space of `region`.
