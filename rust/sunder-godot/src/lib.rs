@@ -21,7 +21,8 @@ use godot::prelude::*;
 
 struct Sunder;
 
-// SAFETY: the engine's objects are used from its main thread only; workers see plain data.
+// SAFETY: the engine's objects are used from its main thread only, but for those that navigation bakes,
+// which no script holds. Workers see plain data.
 #[gdextension]
 unsafe impl ExtensionLibrary for Sunder {
     fn on_stage_init(stage: InitStage) {

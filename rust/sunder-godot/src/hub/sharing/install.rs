@@ -158,7 +158,11 @@ impl Hub {
 
     /// Gives a replica's nodes the bodies that the authority has for them.
     pub(super) fn claim_bodies(&self) {
-        let unclaimed: Vec<_> = self.sharing.borrow().unclaimed.clone().into_iter().collect();
+        let sharing = self.sharing.borrow();
+        let has_node = |(name, _): &(&_, _)| sharing.roster.holder(name).is_some();
+        let unclaimed: Vec<_> =
+            sharing.unclaimed.iter().filter(has_node).map(|(name, &id)| (name.clone(), id)).collect();
+        drop(sharing);
         for (name, id) in unclaimed {
             let Some(own) = self.holder_of(&name).filter(|own| !own.id.is_shared()) else { continue };
             self.sharing.borrow_mut().unclaimed.remove(&name);
