@@ -180,11 +180,11 @@ func act_on(body: DestructibleVoxel) -> void:
 			caller.explode_at(body.cell_to_world(cell()))
 
 
-## Only a body that cannot refuse it.
 func cut_apart(body: DestructibleVoxel) -> void:
-	var is_soft := body.model and not body.model.get_material(2)
-	if is_soft and body.get_voxel_count() > 1:
-		body.fracture(null)
+	var plane := Plane(point().normalized(), body.cell_to_world(cell() / 4))
+	var result := body.fracture(null) if random.randf() < 0.5 else body.slice(plane)
+	if result.error:
+		expect_error("it cannot break")
 
 
 func set_up(seed_value: int) -> void:

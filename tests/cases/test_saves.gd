@@ -157,6 +157,24 @@ func test_bodies_are_found_by_key_or_path_in_any_order() -> void:
 	check_near(keyed.global_position, Vector3.UP, 1e-5)
 
 
+func test_whatever_a_game_has_set_up_loads_again() -> void:
+	var emptied := add_body(block(Vector3i.ONE), {"support": DestructibleVoxel.SUPPORT_BOTTOM})
+	await ticks(2)
+	emptied.set_voxel(Vector3i.ZERO, 0)
+	emptied.refresh_support()
+	var odd: DestructibleMaterial = configured(DestructibleMaterial.new(), {"pattern": 0})
+	var wanderer := add_body(block(Vector3i(4, 4, 4)), {"voxel_material": odd, "name": "First"})
+	wanderer.set_voxel(Vector3i.ZERO, 0)
+	remove_child(wanderer)
+	wanderer.name = "Second"
+	add_child(wanderer)
+	wanderer.free()
+	add_body(block(Vector3i(4, 4, 4)), {"voxel_material": odd, "scale": Vector3(-1, 2, 1)})
+	var saved_hash := world.get_state_hash()
+	check_eq(world.load_state(world.save_state()), OK)
+	check_eq(world.get_state_hash(), saved_hash)
+
+
 func test_followers_and_groups_come_back() -> void:
 	var group := VoxelGroup.new()
 	add_child(group)

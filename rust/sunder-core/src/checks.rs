@@ -82,10 +82,6 @@ impl Material {
     pub fn check(&self) -> Checked {
         all_within(0.0..=f32::MAX, &[("density", self.density), ("strength", self.strength)])?;
         within(0.0..=f32::INFINITY, "toughness", self.toughness)?;
-        ensure!(
-            !matches!(self.pattern, Pattern::Material | Pattern::Points),
-            "`pattern` must be one of a material"
-        );
         within(0.0..=1.0, "crack_share", self.crack_share).map(drop)
     }
 }

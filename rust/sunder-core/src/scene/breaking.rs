@@ -96,6 +96,9 @@ impl Scene {
 
     pub(super) fn cut_in_two(&mut self, id: BodyId, normal: Vec3, distance: f32) -> Result<Sliced, Refusal> {
         self.breakable_voxels(id)?;
+        if !(normal.is_normalized() && distance.is_finite()) {
+            return Err(Refusal::PlaneMisses);
+        }
         let was = self.bodies[&id].clone();
         let mut sides = [was.grid().clone(), was.beyond(normal, distance)];
         let [negative, positive] = &mut sides;

@@ -11,7 +11,7 @@ use super::journal::{FIRST_UNSHARED_ID, Step};
 use super::stored::{Models, StoredBodies};
 use super::stress::Failure;
 use super::{Body, BodyId, Hit, Impact, Report, Rule, Scene, Settings, Support, Traits};
-use crate::checks::{Checked, ensure, finite, not_negative};
+use crate::checks::{Checked, ensure};
 use crate::fracture::FragSettings;
 use crate::placement::Scale;
 use crate::voxels::{Allowance, Grid, PackedGrid};
@@ -145,11 +145,7 @@ impl Scene {
                 hit.checked()?;
                 report = self.hit_aimed(hit, targets);
             }
-            Command::Impact(impact) => {
-                finite("normal", impact.normal)?;
-                not_negative("mass", impact.mass)?;
-                report = self.impact(*impact);
-            }
+            Command::Impact(impact) => report = self.impact(*impact),
             Command::Fail(failures) => {
                 let failure = |(body, cells, parts_from): &(BodyId, PackedGrid, _)| {
                     Ok(Failure { body: *body, cells: unpacked(cells)?, parts_from: *parts_from })
@@ -166,7 +162,6 @@ impl Scene {
                 report = self.fracture(*id, settings).unwrap_or_default();
             }
             Command::Slice { id, normal, distance } => {
-                ensure!(normal.is_normalized() && distance.is_finite(), "a slice has no proper plane");
                 report = self.slice(*id, *normal, *distance).map(|sliced| sliced.report).unwrap_or_default();
             }
             Command::Edit { id, voxels, is_adding } => {

@@ -92,7 +92,11 @@ impl Scene {
     pub(super) fn collide(&mut self, impact: Impact) -> Report {
         let mut report = Report::default();
         let energy = 0.5 * impact.mass * impact.speed * impact.speed;
-        if !(energy.is_finite() && energy > 0.0 && impact.speed > 0.0 && impact.position.is_finite()) {
+        if !(energy.is_finite()
+            && energy > 0.0
+            && impact.speed > 0.0
+            && (impact.position + impact.normal).is_finite())
+        {
             return report;
         }
         let [mover, struck] = [impact.body, impact.other].map(|id| id.filter(|&id| self.body(id).is_some()));

@@ -267,7 +267,7 @@ impl Scene {
         let Some(body) = self.body(id).filter(|body| body.pose != pose) else { return };
         let is_displaced = (!body.is_free && body.group == 0) || self.provisional.contains(&id);
         let (scale, is_stirred) = (Scale::of(&pose), body.is_free && self.journal.is_on());
-        if !body.scale.is_like(&scale) {
+        if !body.scale.is_like(&scale) && scale.is_sound() {
             self.rescale(id, scale);
         }
         self.displaced.extend(is_displaced.then_some(id));

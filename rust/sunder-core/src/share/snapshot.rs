@@ -112,8 +112,10 @@ impl Snapshot {
         let scene = self.scene.to_scene(&|lineage| models.get(&lineage).cloned(), workers)?;
         let (mut ids, mut names) = (Set::default(), Set::default());
         let is_sound = |label: &Label| {
-            scene.body(label.id).is_some() == label.is_present()
-                && ids.insert(label.id)
+            // One body may have left under several names.
+            let has_own_id = !label.is_present() || ids.insert(label.id);
+            has_own_id
+                && scene.body(label.id).is_some() == label.is_present()
                 && names.insert(label.name.clone())
         };
         if !self.labels.iter().all(is_sound) {

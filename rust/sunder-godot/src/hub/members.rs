@@ -240,7 +240,8 @@ impl Hub {
         let (id, frame) = match stash {
             Some(Stash { body, run, .. }) => {
                 let frame = Affine3::from_mat3(stretch) * node.bind().frame_about(body.pivot);
-                let (was_here, pose) = (is_own(run, body.id), node.get_global_transform().core() * frame);
+                let pose = super::poses::usable(node.get_global_transform().core() * frame).unwrap_or(frame);
+                let was_here = is_own(run, body.id);
                 let group = if was_here && body.is_free { body.group } else { group };
                 (self.scene.borrow_mut().readmit(Arc::unwrap_or_clone(body), pose, group, was_here), frame)
             }

@@ -45,7 +45,7 @@ pub struct Poses {
 
 /// `None` for a pose that has no volume or is not finite.
 pub fn usable(pose: Affine3) -> Option<Affine3> {
-    (pose.is_finite() && pose.matrix3.determinant().is_normal()).then_some(pose)
+    Some(pose).filter(sunder_core::checks::is_usable)
 }
 
 fn motion_of(node: &BodyNode, transform: Transform3D, is_exact: bool) -> Motion {

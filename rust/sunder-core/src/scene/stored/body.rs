@@ -113,8 +113,9 @@ impl History {
     }
 
     fn give_to(&self, body: &mut Body, mut unpacked: impl FnMut(&PackedGrid) -> Checked<Grid>) -> Checked {
+        // The layer of an empty body lies just outside the grid.
         let is_in_grid = |cells: CellBox| {
-            [cells.min, cells.max].into_iter().all(|corner| CellBox::ALL.grown(1).contains(corner))
+            [cells.min, cells.max].into_iter().all(|corner| CellBox::ALL.grown(2).contains(corner))
         };
         ensure!(self.pivot.is_finite(), "a pivot is not finite");
         ensure!(
@@ -159,7 +160,10 @@ impl Place {
         };
         body.linked_pose = if let Self::Standing(_, Some(linked)) = self { *linked } else { body.pose };
         ensure!(is_usable(&body.pose) && is_usable(&body.linked_pose), "a body has no proper pose");
-        ensure!(body.scale.is_like(&Scale::of(&body.pose)), "a body's pose is not of its scale");
+        // A replica's own script may have scaled it.
+        if !body.scale.is_like(&Scale::of(&body.pose)) {
+            body.scale = Scale::of(&body.pose);
+        }
         if let Self::Moving(placement, linear, angular) = *self {
             ensure!(linear.is_finite() && angular.is_finite(), "a velocity is not finite");
             body.motion = Motion { center: placement.position, linear, angular };
