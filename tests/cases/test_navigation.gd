@@ -56,6 +56,19 @@ func test_an_agent_walks_through_the_hole_within_half_a_second() -> void:
 	check(way() < 10, "unless those do not count")
 
 
+func test_the_way_follows_a_loaded_save() -> void:
+	add_level()
+	add_wall()
+	await baked()
+	var whole := world.save_state()
+	cut(Vector3(0, 1.2, 0), 2.0)
+	var holed := world.save_state()
+	for state in [[whole, false], [holed, true], [whole, false]]:
+		world.load_state(state[0])
+		await baked()
+		check_eq(way() < 10, state[1])
+
+
 func test_an_agent_no_longer_crosses_a_fallen_bridge() -> void:
 	add_region()
 	for x in [-6, 6]:
