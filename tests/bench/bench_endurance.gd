@@ -2,6 +2,8 @@ extends "res://bench/base.gd"
 ## Constant fire for SUNDER_ENDURANCE_MINUTES of game time, or else for two.
 
 const Level := preload("res://peers/level.gd")
+## In a shorter run the cache of box shapes is still filling up, so it has no target.
+const MINUTES_TO_FILL_CAPS := 30
 const TICKS_IN_ROUND := 600
 const COUNTS := {
 	"objects": Performance.OBJECT_COUNT,
@@ -39,4 +41,5 @@ func bench_endurance():
 		var peaks := halves.map(func(half): return half.map(func(it): return it[count]).max())
 		var figures := [["first half", peaks[0], ""], ["second half", peaks[1], ""]]
 		figures.append(["growth", peaks[1] / maxf(peaks[0], 1.0), "x"])
-		report("endurance, %d minutes" % minutes, "most " + count, figures, ["growth", 1.15])
+		var most := ["growth", 1.15] if minutes >= MINUTES_TO_FILL_CAPS else []
+		report("endurance, %d minutes" % minutes, "most " + count, figures, most)
