@@ -9,8 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x8, u16x16, u32x8, u32x16};
 use glam::IVec3;
 
-use super::lines::{Around, Lines, STRIDE};
-use crate::voxels::{Chunk, Colors, Grid, Key, Mask, Side, Spot, bits};
+use super::lines::{Around, Lines};
+use crate::voxels::{Chunk, Colors, Grid, Key, Mask, Paint, Side, Spot, bits};
 
 /// A rectangle of exposed faces of one color, in one chunk. Its bits run along the axis after that
 /// of its side, and its rows along the last.
@@ -87,6 +87,8 @@ const MOST_QUADS_ON_SIDE: usize = 2048;
 
 /// Quads that are measured at once.
 const BATCH: usize = 8;
+/// Quads that get their rims at once.
+const RIM_BATCH: usize = 16;
 
 /// What the passes over one side hand to each other.
 #[repr(align(64))]
@@ -96,16 +98,24 @@ struct Scratch {
     /// Set, at the last cell of a run, unless the next row repeats the run. A spare slice lets
     /// 16 rows be read from any row on.
     stops: [[u16; 16]; 17],
-    /// A row's place in the high byte, then its slice's `Corners`, and its own corners in the low half.
+    /// A row's place in the high byte, and its corners in the low half.
     /// A quad's corner is the last cell of its first row. Each entry stands for the quad at its lowest corner.
     queue: [u32; MOST_QUADS_ON_SIDE + 16],
+    /// The `packed` of the quads on both sides of an axis.
+    measured: [u32; 2 * MOST_QUADS_ON_SIDE + RIM_BATCH],
     lines: Lines,
 }
 
 thread_local! {
     // Clearing this for each chunk would take as long as meshing a simple one.
     static SCRATCH: RefCell<Scratch> = const {
-        RefCell::new(Scratch { starts: [[0; 16]; 16], stops: [[0; 16]; 17], queue: [0; _], lines: Lines::EMPTY })
+        RefCell::new(Scratch {
+            starts: [[0; 16]; 16],
+            stops: [[0; 16]; 17],
+            queue: [0; _],
+            measured: [0; _],
+            lines: Lines::EMPTY,
+        })
     };
 }
 
@@ -131,7 +141,7 @@ impl Scratch {
     fn merge_slice<S: Simd>(
         &mut self,
         simd: S,
-        (slice, past_corners): (usize, u32),
+        slice: usize,
         faces: u16x16<S>,
         same: [u16x16<S>; 2],
         mut end: usize,
@@ -149,8 +159,7 @@ impl Scratch {
         (!grows).store_array(&mut self.stops[slice]);
 
         let (low, high) = simd.widen_u16x16(corners);
-        let places =
-            (u32x16::load_array(simd, ROW_NUMBERS) << 24) | ((slice as u32) << 28 | past_corners << 16);
+        let places = (u32x16::load_array(simd, ROW_NUMBERS) << 24) | ((slice as u32) << 28);
         let entries = (simd.combine_u32x8(low, high) | places).to_array();
         for entries in entries.chunks_exact(S::u32s::LEN) {
             end = self.enqueue::<S>(end, S::u32s::from_slice(simd, entries));
@@ -168,15 +177,9 @@ impl Scratch {
         *waiting = waiting.start + count..self.enqueue::<S>(waiting.end, rest);
     }
 
-    /// The quads of some entries. Their rims hold only the places of their lines so far.
+    /// The `packed` of the quads of some entries, without palette indices.
     #[inline(always)]
-    fn measure<S: Simd, const AXIS: usize>(
-        &self,
-        simd: S,
-        first: usize,
-        side: Side,
-        colors: &Colors,
-    ) -> [Quad; BATCH] {
+    fn measure<S: Simd, const AXIS: usize>(&self, simd: S, first: usize, side: Side) -> u32x8<S> {
         let queued = &self.queue[first..first + BATCH];
         let entries = u32x8::from_slice(simd, queued);
         let corners = entries & !(entries - 1);
@@ -195,26 +198,53 @@ impl Scratch {
         let (row, slice) = (entries >> 24 & 15, entries >> 28);
         let shift = |next: usize| 4 * ((AXIS + next) % 3) as u32;
         let cell = slice << shift(0) | first_bit << shift(1) | row << shift(2);
-        let mut indices = [0; BATCH];
-        match colors {
-            &Colors::One(index) => indices = [index.into(); BATCH],
-            Colors::Many(paint) => {
-                for lane in 0..BATCH {
-                    indices[lane] = paint.get(Spot::of(nibbles(cell[lane]))).into();
-                }
-            }
-        }
-        let shape = cell | extra_width << 12 | extra_height << 16 | (side.index() as u32) << 20;
-        let packed = shape | u32x8::load_array(simd, indices) << 24;
+        cell | extra_width << 12 | extra_height << 16 | (side.index() as u32) << 20
+    }
 
-        let (front, stride) = (slice + 2 * u32::from(side.is_positive()), STRIDE as u32);
-        let below = front * stride + row + Lines::place(AXIS, 0, 0) as u32;
-        let left = first_bit * stride + front + Lines::place(AXIS + 1, 0, 0) as u32;
-        let (above, right) = (below + extra_height + 2, left + (extra_width + 2) * stride);
-        let (even, odd) =
-            (packed.interleave(below | above << 16), (entries >> 16 & 15).interleave(left | right << 16));
-        let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
-        bytemuck::cast([a.to_array(), b.to_array(), c.to_array(), d.to_array()])
+    /// Appends the first `count` measured quads, with their colors and the voxels around them.
+    #[inline(always)]
+    fn finish<S: Simd, const AXIS: usize>(
+        &mut self,
+        simd: S,
+        count: usize,
+        colors: &Colors,
+        quads: &mut Vec<Quad>,
+    ) {
+        let mut only_index = 0;
+        match colors {
+            &Colors::One(index) => only_index = u32::from(index) << 24,
+            Colors::Many(paint) => add_indices(&mut self.measured[..count], paint),
+        }
+        let (end, edges) = (quads.len() + count, self.lines.edges::<AXIS>());
+        for &packed in &self.measured.as_chunks::<RIM_BATCH>().0[..count.div_ceil(RIM_BATCH)] {
+            let packed = u32x16::load_array(simd, packed) | only_index;
+            let shift = |next: usize| 4 * ((AXIS + next) % 3) as u32;
+            let front = (packed >> shift(0) & 15) + ((packed & Quad::POSITIVE_SIDE) >> 19);
+            let first = [front, packed >> shift(1) & 15, packed >> shift(2) & 15];
+            let [rows, columns] =
+                self.lines.rims::<S, AXIS>(simd, first, [packed >> 12 & 15, packed >> 16 & 15]);
+            let mut corners = u32x16::splat(simd, 0);
+            for (corner, edge) in edges.into_iter().enumerate() {
+                corners |= u32x16::splat(simd, edge << corner) >> front & 1 << corner;
+            }
+            let (even, odd) = (packed.interleave(rows), corners.interleave(columns));
+            let ((a, b), (c, d)) = (even.0.interleave(odd.0), even.1.interleave(odd.1));
+            quads.extend(bytemuck::cast::<_, [Quad; RIM_BATCH]>([
+                a.to_array(),
+                b.to_array(),
+                c.to_array(),
+                d.to_array(),
+            ]));
+        }
+        quads.truncate(end);
+    }
+}
+
+/// Inlined, it would be compiled to gathers, which are slower.
+#[inline(never)]
+fn add_indices(measured: &mut [u32], paint: &Paint) {
+    for packed in measured {
+        *packed |= u32::from(paint.get(Spot::of(nibbles(*packed)))) << 24;
     }
 }
 
@@ -248,6 +278,7 @@ fn axis_quads<S: Simd, const AXIS: usize>(
         layers[slice + 1] = cells.load(simd, slice);
     }
 
+    let mut count = 0;
     for side in [Side::new(AXIS, false), Side::new(AXIS, true)] {
         let (own, covering) = (&layers[1..17], &layers[if side.is_positive() { 2 } else { 0 }..][..16]);
         let mut used_slices = 0u32;
@@ -257,43 +288,41 @@ fn axis_quads<S: Simd, const AXIS: usize>(
         if used_slices == 0 {
             continue;
         }
-        let (corners, mut end) = (scratch.lines.corners::<AXIS>(around, side.is_positive()), 0);
+        let mut end = 0;
         for slice in bits(used_slices) {
             let slice = slice & 15;
             let same = [same[0].load(simd, slice), same[1].load(simd, slice)];
-            end = scratch.merge_slice(
-                simd,
-                (slice, corners.before(slice)),
-                own[slice] & !covering[slice],
-                same,
-                end,
-            );
+            end = scratch.merge_slice(simd, slice, own[slice] & !covering[slice], same, end);
         }
-        let (earlier_quads, mut waiting, mut done) = (quads.len(), 0..end, 0);
+        let (mut waiting, mut done) = (0..end, 0);
         while done < waiting.end {
             // Each step waits for the last one, so measuring goes on in between.
             while waiting.start < waiting.end.min(done + 3 * BATCH) {
                 scratch.spread_corners(simd, &mut waiting);
             }
-            quads.extend_from_slice(&scratch.measure::<S, AXIS>(simd, done, side, chunk.colors()));
+            let packed = scratch.measure::<S, AXIS>(simd, done, side);
+            packed.store_slice(&mut scratch.measured[count + done..count + done + BATCH]);
             done += BATCH;
         }
-        quads.truncate(earlier_quads + waiting.end);
+        count += waiting.end;
     }
+    scratch.finish::<S, AXIS>(simd, count, chunk.colors(), quads);
 }
 
 #[inline(always)]
 fn all_quads<S: Simd>(simd: S, chunk: &Chunk, around: &Around, scratch: &mut Scratch, quads: &mut Vec<Quad>) {
-    let first = quads.len();
     scratch.lines.fill(around);
     axis_quads::<S, 0>(simd, chunk, around, scratch, quads);
     axis_quads::<S, 1>(simd, chunk, around, scratch, quads);
     axis_quads::<S, 2>(simd, chunk, around, scratch, quads);
-    scratch.lines.look_up(quads[first..].iter_mut().map(|quad| &mut quad.rim));
 }
 
 fn quads_at(level: Level, grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
-    if chunk.is_full() && grid.neighbors(key).iter().all(|next| next.is_some_and(Chunk::is_full)) {
+    let covers = |(side, next): (Side, Option<&Chunk>)| {
+        let facing = if side.is_positive() { 0 } else { 15 };
+        next.is_some_and(|next| next.is_full() || next.layout(side.axis()).rows()[facing] == [u16::MAX; 16])
+    };
+    if chunk.is_full() && Side::ALL.into_iter().zip(grid.neighbors(key)).all(covers) {
         return;
     }
     let around = grid.around(key);

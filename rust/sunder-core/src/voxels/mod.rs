@@ -14,6 +14,7 @@ mod pick;
 mod ray;
 
 pub use cell_box::CellBox;
+pub(crate) use chunk::Paint;
 pub use chunk::{Chunk, Colors, DenseCells};
 pub use components::Components;
 pub use digest::{digest_of, digest_of_set};
