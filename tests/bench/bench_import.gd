@@ -52,7 +52,7 @@ func bench_instances():
 		return
 	var options := ["--path", ProjectSettings.globalize_path("res://")]
 	var models := ["res://models/steps.vox"]
-	for model_name in ["chr_knight"].filter(public_model):
+	for model_name in ["chr_knight", "monu9"].filter(public_model):
 		models.append("%s/public/%s.vox" % [OS.get_environment("SUNDER_VOX_DIR"), model_name])
 	for model in models:
 		var own := measured_by("weigh_instances.gd", options, [model, "voxels"])

@@ -39,6 +39,33 @@ func test_an_intact_body_follows_its_model():
 	check_near(physics_ray(Vector3(0.2, 2, 0.2), Vector3(0.2, -1, 0.2)).position.y, 0.2, 0.001)
 
 
+func test_instances_follow_their_model_together_and_are_hit_alone():
+	var model := block(Vector3i(80, 20, 40))
+	var bodies := range(4).map(
+		func(row): return add_body(model, {position = Vector3(0, 0, 5 * row)})
+	)
+	var height := func(row):
+		return physics_ray(Vector3(1, 5, 2 + 5 * row), Vector3(1, -1, 2 + 5 * row)).position.y
+	await ticks(2)
+	bodies[2].model = block(Vector3i(80, 20, 40))
+	bodies[3].free()
+	model.fill_box(Vector3i(0, 15, 0), Vector3i(80, 5, 40), 0)
+	await ticks(2)
+	check_near(Vector3(height.call(0), height.call(1), height.call(2)), Vector3(1.5, 1.5, 2), 0.001)
+	cut(Vector3(1, 1.5, 2), 0.8)
+	await ticks(3)
+	check(height.call(0) < 1.4, "the one that was hit has a hole")
+	check_near(height.call(1), 1.5, 0.001)
+	check_eq(bodies[1].get_voxel_count(), model.get_voxel_count())
+
+
+func test_a_list_of_a_body_is_its_own_and_changes_in_place():
+	var bodies := [add_body(block(Vector3i.ONE)), add_body(block(Vector3i.ONE))]
+	for list in ["followers", "attach_only_to", "required_parts"]:
+		bodies[0].get(list).append(bodies[1])
+		check_eq([bodies[0].get(list), bodies[1].get(list)], [[bodies[1]], []], list)
+
+
 func test_bad_models_are_refused_with_their_cause():
 	check_eq(DestructibleModel.load_vox("user://absent.vox"), null)
 	check("absent.vox" in DestructibleModel.get_load_error())

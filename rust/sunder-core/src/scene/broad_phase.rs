@@ -37,7 +37,8 @@ impl BroadPhase {
             self.remove(id);
             self.places.insert(id, place);
         }
-        let cell = self.levels.entry(level).or_default().entry(place.1).or_default();
+        let cell =
+            self.levels.entry(level).or_default().entry(place.1).or_insert_with(|| Vec::with_capacity(1));
         match cell.iter_mut().find(|entry| entry.0 == id) {
             Some(entry) => entry.1 = bounds,
             None => cell.push((id, bounds)),

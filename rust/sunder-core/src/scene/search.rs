@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::{Edge, Node};
 use super::links::End;
-use super::{BodyId, Scene};
+use super::{Body, BodyId, Scene};
 use crate::sets::DisjointSets;
 use crate::voxels::{Grid, Key, Mask};
 use crate::{Map, Set};
@@ -106,13 +106,18 @@ impl Scene {
 
     /// The nodes of some bodies, and of what those hold, that have no path to an anchor.
     pub(super) fn find_unsupported(&self, ids: impl Iterator<Item = BodyId>) -> Vec<Node> {
-        let mut search = Search::new(self, &[]);
-        let site = search.add_site(true);
-        ids.map(|id| self.at(id))
+        let search = |bodies: &[&Body]| {
+            let mut search = Search::new(self, &[]);
+            let site = search.add_site(true);
+            bodies.iter().flat_map(|body| body.nodes()).for_each(|node| search.seed(node, site));
+            search.finish()
+        };
+        // A search has a probe for each node, so bodies that touch nothing take turns.
+        let (lone, linked): (Vec<_>, Vec<_>) = ids
+            .map(|id| self.at(id))
             .filter(|body| !body.is_free)
-            .flat_map(|body| body.nodes())
-            .for_each(|node| search.seed(node, site));
-        search.finish()
+            .partition(|body| body.links.iter().next().is_none());
+        lone.chunks(1).chain([&linked[..]]).flat_map(search).collect()
     }
 }
 

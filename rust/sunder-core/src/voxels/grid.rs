@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use glam::IVec3;
@@ -21,11 +22,25 @@ impl Region {
     }
 }
 
+/// A copy shares the map too, so that the many grids of a model's instances take no memory of their own.
+#[derive(Clone, Debug, Default)]
+struct Regions(Option<Arc<BTreeMap<Key, Arc<Region>>>>);
+
+impl Deref for Regions {
+    type Target = BTreeMap<Key, Arc<Region>>;
+
+    #[inline]
+    fn deref(&self) -> &Self::Target {
+        static NONE: BTreeMap<Key, Arc<Region>> = BTreeMap::new();
+        self.0.as_deref().unwrap_or(&NONE)
+    }
+}
+
 /// Voxels in the cells from zero to `MAX_EXTENT`. A clone shares them until it is written to.
 /// Chunks are visited in an order that depends only on their keys.
 #[derive(Clone, Debug, Default)]
 pub struct Grid {
-    regions: BTreeMap<Key, Arc<Region>>,
+    regions: Regions,
     count: u64,
     chunk_count: usize,
 }
@@ -168,7 +183,11 @@ impl Grid {
     /// Replaces a chunk.
     pub fn put(&mut self, key: Key, chunk: Option<Arc<Chunk>>) {
         let first = key.floored(2);
-        let region = self.regions.entry(first).or_insert_with(|| {
+        if chunk.is_none() && self.chunk(key).is_none() {
+            return;
+        }
+        let regions = Arc::make_mut(self.regions.0.get_or_insert_default());
+        let region = regions.entry(first).or_insert_with(|| {
             Arc::new(Region { chunks: [const { None }; 64], used: 0, digest: OnceLock::new() })
         });
         let region = Arc::make_mut(region);
@@ -184,7 +203,7 @@ impl Grid {
             region.used |= 1 << key.slot();
             region.chunks[key.slot()] = Some(chunk);
         } else if region.used == 0 {
-            self.regions.remove(&first);
+            regions.remove(&first);
         }
     }
 
@@ -266,7 +285,7 @@ impl Grid {
     /// Whether this is a clone of `other`, with neither written to since. Far quicker than `==`.
     pub fn is_clone_of(&self, other: &Self) -> bool {
         self.regions.len() == other.regions.len()
-            && self.regions.iter().zip(&other.regions).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(a.1, b.1))
+            && self.regions.iter().zip(&*other.regions).all(|(a, b)| a.0 == b.0 && Arc::ptr_eq(a.1, b.1))
     }
 
     /// Equal grids have equal digests.

@@ -11,6 +11,7 @@ use sunder_core::scene::EffectKind;
 
 use super::Shading;
 use super::alike::Alike;
+use super::collider::TileBoxes;
 use super::own_shapes::Owners;
 use super::proxy::Slots;
 use super::surface::Packer;
@@ -37,6 +38,7 @@ impl PartialEq for BoxShape {
 pub(super) struct Books {
     pub owners: Alike<Owners>,
     pub slots: Alike<Slots>,
+    pub tiles: Alike<TileBoxes>,
 }
 
 #[derive(Default)]

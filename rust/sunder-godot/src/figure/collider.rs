@@ -65,10 +65,12 @@ pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: boo
     }
 }
 
+/// By key.
+pub(super) type TileBoxes = Vec<(Key, Arc<[Cuboid]>)>;
+
 #[derive(Default)]
 pub struct Collider {
-    /// By key. Most bodies have one, for which a map would take a quarter of a kilobyte.
-    tiles: Vec<(Key, Arc<[Cuboid]>)>,
+    tiles: Rc<TileBoxes>,
     count: usize,
     changed: Vec<Key>,
     own: OwnShapes,
@@ -76,18 +78,29 @@ pub struct Collider {
 }
 
 impl Collider {
-    pub(super) fn set_tile(&mut self, key: Key, cuboids: Arc<[Cuboid]>) {
-        self.count += cuboids.len();
-        match self.tiles.binary_search_by_key(&key, |tile| tile.0) {
-            Ok(place) => self.count -= std::mem::replace(&mut self.tiles[place].1, cuboids).len(),
-            Err(_) if self.tiles.is_empty() => self.tiles = vec![(key, cuboids)],
-            Err(place) => self.tiles.insert(place, (key, cuboids)),
+    pub(super) fn set_tiles(&mut self, new: impl ExactSizeIterator<Item = (Key, Arc<[Cuboid]>)>) {
+        if new.len() == 0 {
+            return;
         }
-        self.changed.push(key);
+        let (was_empty, tiles) = (self.tiles.is_empty(), Rc::make_mut(&mut self.tiles));
+        for (key, cuboids) in new {
+            self.count += cuboids.len();
+            match tiles.binary_search_by_key(&key, |tile| tile.0) {
+                Ok(place) => self.count -= std::mem::replace(&mut tiles[place].1, cuboids).len(),
+                Err(place) => tiles.insert(place, (key, cuboids)),
+            }
+            self.changed.push(key);
+        }
+        // Only a model's tiles have other owners.
+        if let Some((_, first)) = tiles.first().filter(|(_, first)| was_empty && Arc::strong_count(first) > 1)
+        {
+            let hint = Arc::as_ptr(first).addr();
+            assets::with_books(|books| books.tiles.share(hint, &mut self.tiles));
+        }
     }
 
     pub(super) fn clear_tiles(&mut self) {
-        self.changed.extend(self.tiles.drain(..).map(|tile| tile.0));
+        self.changed.extend(std::mem::take(&mut self.tiles).iter().map(|tile| tile.0));
         self.count = 0;
     }
 
@@ -138,7 +151,7 @@ impl Collider {
     /// Puts the shapes of all passengers on the body's own RID.
     pub fn apply_own(&mut self, node: &mut Gd<RigidBody3D>, passengers: &[Passenger], is_jolt: bool) {
         self.proxies.clear();
-        self.changed.clear();
+        self.changed = Vec::new();
         let mut wanted = Vec::new();
         for passenger in passengers.iter().filter(|passenger| !passenger.cuboids.is_empty()) {
             let cuboids = passenger.cuboids.iter().copied();

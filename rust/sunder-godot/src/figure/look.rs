@@ -33,24 +33,26 @@ pub struct Look {
 
 impl Default for Look {
     fn default() -> Self {
-        Self {
-            material: None,
-            glass_material: None,
-            shading: Shading::DEFAULT,
-            layers: 1,
-            cast_shadow: ShadowCastingSetting::ON,
-            gi_mode: GiMode::STATIC,
-            range: [0; 4],
-            fade_mode: VisibilityRangeFadeMode::DISABLED,
-        }
+        Self::DEFAULT.clone()
     }
 }
 
 impl Look {
+    pub(super) const DEFAULT: &Self = &Self {
+        material: None,
+        glass_material: None,
+        shading: Shading::DEFAULT,
+        layers: 1,
+        cast_shadow: ShadowCastingSetting::ON,
+        gi_mode: GiMode::STATIC,
+        range: [0; 4],
+        fade_mode: VisibilityRangeFadeMode::DISABLED,
+    };
+
     /// For a new instance. Give it its mesh first, or glass is drawn like the rest.
     pub fn apply(&self, instance: &mut Gd<MeshInstance3D>) {
         self.set_materials(instance);
-        self.replace_settings(&Self::default(), instance.upcast_mut());
+        self.replace_settings(Self::DEFAULT, instance.upcast_mut());
     }
 
     pub fn opaque_material(&self) -> Gd<Material> {

@@ -71,10 +71,9 @@ impl Figure {
     /// Shows tiles at once. Their colliders wait for `Collider::apply`.
     pub fn set_tiles(&mut self, node: &mut Gd<Node>, tiles: Tiles, look: &Look) {
         self.view.set_look(look);
-        for tile in tiles {
-            self.view.show(node, &tile, &self.frame);
-            self.collider.set_tile(tile.key, tile.cuboids);
-        }
+        self.view.expect(&tiles);
+        tiles.iter().for_each(|tile| self.view.show(node, tile, &self.frame));
+        self.collider.set_tiles(tiles.into_iter().map(|tile| (tile.key, tile.cuboids)));
     }
 
     /// Draws a mesh in cell space in place of the body, or the body again.

@@ -106,7 +106,7 @@ impl Proxy {
 #[derive(Default)]
 pub struct Proxies {
     tiles: BTreeMap<Key, Proxy>,
-    copied: Option<Copied>,
+    copied: Option<Box<Copied>>,
     exceptions: Vec<Rid>,
 }
 
@@ -151,7 +151,7 @@ impl Proxies {
             server.body_set_state(proxy.rid, BodyState::TRANSFORM, &node.get_global_transform().to_variant());
             proxy.set(cuboids, frame, is_jolt);
             self.exceptions.iter().for_each(|&other| server.body_add_collision_exception(proxy.rid, other));
-            self.copied.get_or_insert_with(|| Copied::of(node)).apply(proxy.rid);
+            self.copied.get_or_insert_with(|| Copied::of(node).into()).apply(proxy.rid);
             self.tiles.insert(key, proxy);
         }
     }
@@ -166,9 +166,9 @@ impl Proxies {
     pub fn follow_settings(&mut self, node: &Gd<RigidBody3D>) {
         let Some(old) = &mut self.copied else { return };
         let new = Copied::of(node);
-        if new != *old {
+        if new != **old {
             self.tiles.values().for_each(|proxy| new.apply(proxy.rid));
-            *old = new;
+            **old = new;
         }
     }
 

@@ -5,27 +5,43 @@ use glam::Affine3;
 use godot::classes::node::InternalMode;
 use godot::classes::{ArrayMesh, GeometryInstance3D, Mesh, MeshInstance3D, RenderingServer};
 use godot::prelude::*;
-use sunder_core::Map;
 use sunder_core::voxels::Key;
 
 use super::{Look, Tile, assets};
 use crate::convert::ToEngine;
 
+/// Each instance of a model has one for each tile, so it is small: a `Gd` alone takes 24 bytes.
 struct Shown {
-    instance: Gd<MeshInstance3D>,
-    quads: u32,
-    has_glass: bool,
+    key: Key,
+    instance: InstanceId,
+    /// Twice the quads, and one more if some are glass.
+    quads_and_glass: u32,
+}
+
+impl Shown {
+    fn instance(&self) -> Option<Gd<MeshInstance3D>> {
+        Gd::try_from_instance_id(self.instance).ok()
+    }
+
+    fn has_glass(&self) -> bool {
+        self.quads_and_glass & 1 == 1
+    }
+
+    fn triangles(&self) -> usize {
+        self.quads_and_glass as usize & !1
+    }
 }
 
 #[derive(Default)]
 pub struct View {
-    shown: Map<Key, Shown>,
+    /// By key.
+    shown: Vec<Shown>,
     /// Children without a mesh. A node cannot always be freed when its tile empties.
     spare: Vec<Gd<MeshInstance3D>>,
     /// The empty mesh that the last spare child has been given ahead of time.
     pub blank: Option<Gd<ArrayMesh>>,
-    /// That of all its children.
-    look: Look,
+    /// That of all its children, unless it is the default.
+    look: Option<Box<Look>>,
     is_hidden: bool,
     /// Drawn in place of the tiles.
     overlay: Option<Gd<MeshInstance3D>>,
@@ -35,6 +51,10 @@ pub struct View {
 }
 
 impl View {
+    fn look(&self) -> &Look {
+        self.look.as_deref().unwrap_or(Look::DEFAULT)
+    }
+
     /// Does ahead of time all that a piece's first mesh needs but its vertices.
     pub fn make_ready(&mut self, node: &mut Gd<Node>) {
         self.add_spare(node);
@@ -44,17 +64,29 @@ impl View {
 
     fn add_spare(&mut self, node: &mut Gd<Node>) {
         let mut instance = MeshInstance3D::new_alloc();
-        self.look.apply(&mut instance);
+        self.look().apply(&mut instance);
         self.spare.push(instance.clone());
         node.add_child_ex(&instance).internal(InternalMode::FRONT).done();
     }
 
+    /// Makes room for the first tiles, and no more.
+    pub(super) fn expect(&mut self, tiles: &[Tile]) {
+        if self.shown.is_empty() {
+            self.shown.reserve_exact(tiles.iter().filter(|tile| tile.mesh.is_some()).count());
+        }
+    }
+
     pub(super) fn show(&mut self, node: &mut Gd<Node>, tile: &Tile, frame: &Affine3) {
-        let old = self.shown.remove(&tile.key).filter(|old| old.instance.is_instance_valid());
+        let place = self.shown.binary_search_by_key(&tile.key, |shown| shown.key);
         let Some(mesh) = &tile.mesh else {
-            return old.into_iter().for_each(|old| self.put_aside(old));
+            if let Ok(place) = place {
+                let old = self.shown.remove(place);
+                self.put_aside(old);
+            }
+            return;
         };
-        let (had_glass, old) = (old.as_ref().is_some_and(|old| old.has_glass), old.map(|old| old.instance));
+        let old = place.ok().map(|place| &self.shown[place]);
+        let (had_glass, old) = (old.is_some_and(Shown::has_glass), old.and_then(Shown::instance));
         if old.is_none() && !self.spare.last().is_some_and(Gd::is_instance_valid) {
             self.add_spare(node);
         }
@@ -68,35 +100,36 @@ impl View {
         }
         instance.set_mesh(mesh);
         if tile.has_glass || had_glass {
-            self.look.set_materials(&mut instance);
+            self.look().set_materials(&mut instance);
         }
         self.blank = None;
         self.spare.shrink_to_fit();
         if is_new && instance.is_inside_tree() {
             instance.reset_physics_interpolation();
         }
-        self.shown.insert(tile.key, Shown { instance, quads: tile.quads as u32, has_glass: tile.has_glass });
+        let quads_and_glass = 2 * tile.quads as u32 + u32::from(tile.has_glass);
+        let shown = Shown { key: tile.key, instance: instance.instance_id_unchecked(), quads_and_glass };
+        match place {
+            Ok(place) => self.shown[place] = shown,
+            Err(place) => self.shown.insert(place, shown),
+        }
     }
 
-    fn put_aside(&mut self, Shown { mut instance, has_glass, .. }: Shown) {
+    fn put_aside(&mut self, old: Shown) {
+        let Some(mut instance) = old.instance() else { return };
         instance.set_mesh(Gd::<Mesh>::null_arg());
-        if has_glass {
-            self.look.set_materials(&mut instance);
+        if old.has_glass() {
+            self.look().set_materials(&mut instance);
         }
         self.spare.push(instance);
     }
 
     pub(super) fn clear(&mut self) {
-        let shown = std::mem::take(&mut self.shown).into_values();
-        shown.filter(|old| old.instance.is_instance_valid()).for_each(|old| self.put_aside(old));
+        std::mem::take(&mut self.shown).into_iter().for_each(|old| self.put_aside(old));
     }
 
     fn instances(&self) -> impl Iterator<Item = Gd<MeshInstance3D>> {
-        self.shown
-            .values()
-            .map(|shown| &shown.instance)
-            .filter(|instance| instance.is_instance_valid())
-            .cloned()
+        self.shown.iter().filter_map(Shown::instance)
     }
 
     /// `frame` takes cell space to the node's own space.
@@ -105,8 +138,9 @@ impl View {
     }
 
     pub fn set_look(&mut self, look: &Look) {
-        if self.look != *look {
-            let old = std::mem::replace(&mut self.look, look.clone());
+        if self.look() != look {
+            let old = self.look().clone();
+            self.look = Some(Box::new(look.clone()));
             let spare = self.spare.iter().filter(|instance| instance.is_instance_valid()).cloned();
             for mut instance in self.instances().chain(spare) {
                 look.set_materials(&mut instance);
@@ -174,7 +208,7 @@ impl View {
     }
 
     pub fn triangles(&self) -> usize {
-        self.shown.values().map(|shown| 2 * shown.quads as usize).sum()
+        self.shown.iter().map(Shown::triangles).sum()
     }
 
     pub fn drawn_meshes(&self) -> usize {

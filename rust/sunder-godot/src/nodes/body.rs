@@ -1,11 +1,10 @@
 //! The properties and signals of a body, and its way in and out of a world.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting, VisibilityRangeFadeMode};
 use godot::classes::notify::Node3DNotification;
-use godot::classes::object::ConnectFlags;
 use godot::classes::rigid_body_3d::FreezeMode;
 use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
@@ -28,6 +27,19 @@ pub(super) const COLLIDER_MODES: [ColliderMode; 5] =
     [ColliderMode::Smart, ColliderMode::Exact, ColliderMode::Convex, ColliderMode::Box, ColliderMode::None];
 
 pub(super) const BREAK_MODES: [BreakMode; 2] = [BreakMode::Carve, BreakMode::Shatter];
+
+/// Each is made when it is first asked for. Most bodies never have one.
+#[derive(Default)]
+pub(super) struct Lists {
+    pub attach_only_to: OnceCell<List>,
+    pub required_parts: OnceCell<List>,
+    pub followers: OnceCell<List>,
+}
+
+/// `None` for an empty list too.
+pub(super) fn filled(list: &OnceCell<List>) -> Option<&List> {
+    list.get().filter(|list| !list.0.is_empty())
+}
 
 fn preset_names() -> GString {
     format!("auto,{}", Preset::ALL.map(|preset| preset.name).join(",")).as_str().into()
@@ -130,10 +142,10 @@ pub struct DestructibleVoxel {
     pub(super) structural: bool,
     /// The only bodies that it holds or is held by. Empty allows all.
     #[var(get, set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
-    pub(super) attach_only_to: List,
+    attach_only_to: PhantomVar<List>,
     /// It is held only while its chain of attachments reaches all of these bodies.
     #[var(get, set, hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
-    pub(super) required_parts: List,
+    required_parts: PhantomVar<List>,
     /// Reaching its required parts is all the support that it needs.
     #[export]
     #[var(set)]
@@ -151,8 +163,8 @@ pub struct DestructibleVoxel {
     pub(super) piece_parent: Option<Gd<Node>>,
     /// Nodes, such as decals and lights, that move to the piece that holds the voxels under them.
     /// `restore()` brings them back. Voxel bodies are left out: they go by their own support.
-    #[var(hint = TYPE_STRING, hint_string = nodes_hint("Node3D"), usage_flags = [DEFAULT])]
-    pub(super) followers: List,
+    #[var(get, set, hint = TYPE_STRING, hint_string = nodes_hint("Node3D"), usage_flags = [DEFAULT])]
+    followers: PhantomVar<List>,
     /// The game's own data. Each piece gets a deep copy.
     #[var(usage_flags = [DEFAULT])]
     pub(crate) custom_data: Table,
@@ -242,8 +254,9 @@ pub struct DestructibleVoxel {
     pub(crate) stood: Option<(Transform3D, bool)>,
     /// The model has changed since the body was built.
     pub(super) is_stale: bool,
+    pub(super) lists: Lists,
     /// Its own transform as a script or an animation last set it.
-    authored_transform: Option<Transform3D>,
+    authored_transform: Option<Box<Transform3D>>,
     pub(super) base: Base<RigidBody3D>,
 }
 
@@ -492,22 +505,34 @@ impl DestructibleVoxel {
 
     #[func]
     fn get_attach_only_to(&self) -> List {
-        self.lend(&self.attach_only_to)
+        self.lend(&self.lists.attach_only_to)
     }
 
     #[func]
     fn get_required_parts(&self) -> List {
-        self.lend(&self.required_parts)
+        self.lend(&self.lists.required_parts)
     }
 
     #[func]
     fn set_attach_only_to(&mut self, bodies: List) {
-        stored!(self.attach_only_to = bodies, hub::refresh_traits);
+        self.lists.attach_only_to = bodies.into();
+        self.unbound(hub::refresh_traits);
     }
 
     #[func]
     fn set_required_parts(&mut self, parts: List) {
-        stored!(self.required_parts = parts, hub::refresh_traits);
+        self.lists.required_parts = parts.into();
+        self.unbound(hub::refresh_traits);
+    }
+
+    #[func]
+    fn get_followers(&self) -> List {
+        self.lists.followers.get_or_init(List::default).clone()
+    }
+
+    #[func]
+    fn set_followers(&mut self, followers: List) {
+        self.lists.followers = followers.into();
     }
 
     #[func]
@@ -610,8 +635,7 @@ impl DestructibleVoxel {
     }
 
     /// One rebuild serves all changes of a frame.
-    #[func]
-    fn _note_model_change(&mut self) {
+    pub(crate) fn note_model_change(&mut self) {
         if !std::mem::replace(&mut self.is_stale, true) {
             match self.home() {
                 Some((hub, id)) => hub.note_stale(id),
@@ -651,21 +675,14 @@ impl DestructibleVoxel {
     }
 
     fn watch_model(node: &mut BodyNode, is_watching: bool) {
-        let Some(mut model) = node.bind().model.clone().filter(|_| !node.bind().is_piece) else { return };
-        let callable = node.callable("_note_model_change");
-        while !is_watching && model.is_connected("changed", &callable) {
-            model.disconnect("changed", &callable);
-        }
-        if is_watching && !model.is_connected("changed", &callable) {
-            // Counted, as the editor makes the connection again when it reloads an imported scene.
-            model.connect_flags("changed", &callable, ConnectFlags::REFERENCE_COUNTED);
-        }
+        let Some(model) = node.bind().model.clone().filter(|_| !node.bind().is_piece) else { return };
+        DestructibleModel::set_watcher(model, node, is_watching);
     }
 
     /// A script that gets a list may change it in place, which nothing announces.
-    fn lend(&self, list: &List) -> List {
+    fn lend(&self, list: &OnceCell<List>) -> List {
         self.home().inspect(|(hub, id)| hub.doubt_traits(*id));
-        list.clone()
+        list.get_or_init(List::default).clone()
     }
 
     fn note_moved(&self) {
@@ -679,18 +696,18 @@ impl DestructibleVoxel {
     fn resist_physics(&mut self) {
         let is_physics_writing = self.base().is_inside_tree()
             && Engine::singleton().get_physics_frames() > self.base().get_tree().get_frame() as u64;
-        match (self.authored_transform, self.base().get_transform()) {
+        match (self.authored_transform.as_deref().copied(), self.base().get_transform()) {
             (Some(authored), written) if is_physics_writing && authored != written => {
                 self.base_mut().set_transform(authored)
             }
-            (_, transform) => self.authored_transform = Some(transform),
+            (_, transform) => **self.authored_transform.get_or_insert_default() = transform,
         }
         self.note_moved();
     }
 
     /// Only a kinematic body carries what stands on it.
     pub(crate) fn hold_still(node: &mut BodyNode, carries_riders: bool) {
-        let transform = carries_riders.then(|| node.get_transform());
+        let transform = carries_riders.then(|| node.get_transform().into());
         node.bind_mut().authored_transform = transform;
         node.set_freeze_mode(if carries_riders { FreezeMode::KINEMATIC } else { FreezeMode::STATIC });
         node.set_freeze_enabled(true);
@@ -704,7 +721,7 @@ impl DestructibleVoxel {
     /// Resets what no stored property covers, and the lists, which scripts may still hold.
     pub(crate) fn forget_last_life(&mut self) {
         (self.stash, self.stood, self.authored_transform) = (None, None, None);
-        (self.attach_only_to, self.required_parts, self.followers) = Default::default();
+        self.lists = Lists::default();
         (self.custom_data, self.material_overrides) = Default::default();
         (self.require_check, self._has_own_voxel_size) = (Callable::invalid(), false);
     }

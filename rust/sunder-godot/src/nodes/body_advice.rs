@@ -6,7 +6,7 @@ use godot::register::info::PropertyInfo;
 use sunder_core::scene::{BreakMode, Support};
 
 use super::DestructibleVoxel;
-use super::body::BREAK_MODES;
+use super::body::{BREAK_MODES, filled};
 use crate::editor::advice::{Finding, Warnings, hide_unused, was_found};
 use crate::figure::ColliderMode;
 
@@ -21,7 +21,7 @@ impl DestructibleVoxel {
         warnings.add_fault(self.traits(1.0, |_| None));
         warnings.add_if(
             was_found(node.instance_id(), Finding::Unheld),
-            if self.required_parts.0.is_empty() {
+            if filled(&self.lists.required_parts).is_none() {
                 "Nothing holds it, so it falls at the start. Move it until it touches a standing body that \
                  is `structural`, or set `support` to Bottom or Fixed. For a loose prop, set it to None."
             } else {
@@ -72,7 +72,7 @@ impl DestructibleVoxel {
                 (shatters, &["destroyed_below"]),
                 (!shatters, &["max_health"]),
                 (self.support_mode() == Support::None, &attachment),
-                (self.required_parts.0.is_empty(), &["required_as_anchor"]),
+                (filled(&self.lists.required_parts).is_none(), &["required_as_anchor"]),
                 (self.collider().0 != ColliderMode::Smart, &["collider_tightness"]),
                 (
                     self.cast_shadow == ShadowCastingSetting::SHADOWS_ONLY.ord(),

@@ -8,8 +8,8 @@ use sunder_core::material::{Material, Materials};
 use sunder_core::scene::{BodyId, MAX_RADIUS, Rule, Support, Traits};
 
 use super::DestructibleVoxel;
-use super::body::{BREAK_MODES, COLLIDER_MODES, SUPPORTS};
-use crate::convert::{not_negative, within};
+use super::body::{BREAK_MODES, COLLIDER_MODES, SUPPORTS, filled};
+use crate::convert::{List, not_negative, within};
 use crate::figure::{ColliderMode, assets};
 use crate::resources::{DestructibleMaterial, DestructibleModel};
 
@@ -75,11 +75,11 @@ impl DestructibleVoxel {
         lineage_of: impl Fn(&Gd<Self>) -> Option<BodyId>,
     ) -> Result<Traits, String> {
         let frag = self.frag_settings.as_ref().map(|settings| settings.bind().to_core()).transpose();
-        let partners = || self.attach_only_to.objects().iter().filter_map(&lineage_of).collect();
+        let partners = |list: &List| list.objects().iter().filter_map(&lineage_of).collect();
         Ok(Traits {
             materials: self.materials(mass_scale)?,
             frag: Arc::new(frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.unwrap_or_default()),
-            attach_only_to: (!self.attach_only_to.0.is_empty()).then(partners),
+            attach_only_to: filled(&self.lists.attach_only_to).map(partners),
             max_health: within(0.0..=f32::INFINITY, "max_health", self.max_health)?,
             explosion_radius: within(0.0..=MAX_RADIUS, "explosion_radius", self.explosion_radius)?,
             impact_break_speed: not_negative("impact_break_speed", self.impact_break_speed)?,
@@ -112,7 +112,8 @@ impl DestructibleVoxel {
     }
 
     pub(crate) fn rule(&self, id_of: impl Fn(&Gd<Self>) -> Option<BodyId>) -> Option<Rule> {
-        let parts = self.required_parts.0.iter_shared().filter(|part| !part.is_nil());
+        let parts = filled(&self.lists.required_parts).into_iter().flat_map(|list| list.0.iter_shared());
+        let parts = parts.filter(|part| !part.is_nil());
         let required: Vec<_> = parts.map(|part| id_of(&part.try_to().ok()?)).collect();
         let is_scripted = !self.require_check.is_null();
         (is_scripted || !required.is_empty()).then_some(Rule {
@@ -123,10 +124,10 @@ impl DestructibleVoxel {
     }
 
     pub(crate) fn followers(&self) -> Vec<Gd<Node3D>> {
-        self.followers.objects()
+        filled(&self.lists.followers).map(List::objects).unwrap_or_default()
     }
 
     pub(crate) fn replace_followers(&mut self, followers: Vec<Gd<Node3D>>) {
-        self.followers = crate::convert::List::of(followers.iter().map(ToGodot::to_variant));
+        self.lists.followers = List::of(followers.iter().map(ToGodot::to_variant)).into();
     }
 }

@@ -1,4 +1,5 @@
 use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -17,6 +18,7 @@ use super::material::MaterialUses;
 use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index, within};
 use crate::figure::Tiles;
 use crate::meshes::{SHADES, bare_mesh, terrain};
+use crate::nodes::BodyNode;
 
 pub const DEFAULT_VOXEL_SIZE: f32 = 0.1;
 pub const VOXEL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
@@ -40,6 +42,8 @@ pub struct DestructibleModel {
     pub(crate) revision: u64,
     /// The meshes and colliders that intact bodies share.
     shared_tiles: Vec<(Fit, Tiles)>,
+    /// The bodies that follow `changed`. A connection for each would take 400 bytes.
+    watchers: BTreeSet<InstanceId>,
 
     /// The voxels and the palette, as they are stored.
     #[var(get = get_data, set = set_data, usage_flags = [STORAGE, INTERNAL])]
@@ -98,6 +102,14 @@ fn reported(source: impl std::fmt::Display, loaded: vox::Loaded) -> Model {
 
 #[godot_api]
 impl DestructibleModel {
+    #[func(gd_self)]
+    fn _tell_watchers(this: Gd<Self>) {
+        let watchers = this.bind().watchers.clone();
+        for mut body in watchers.into_iter().flat_map(BodyNode::try_from_instance_id) {
+            body.bind_mut().note_model_change();
+        }
+    }
+
     /// Reads a MagicaVoxel file: every visible part of its first frame, placed, merged and cropped.
     /// A bad file gives `null`, and `get_load_error()` says why.
     #[func]
@@ -346,5 +358,19 @@ impl DestructibleModel {
         self.shared_tiles.clear();
         self.revision += 1;
         self.base_mut().emit_changed();
+    }
+}
+
+impl DestructibleModel {
+    pub(crate) fn set_watcher(mut this: Gd<Self>, body: &BodyNode, is_watching: bool) {
+        if !is_watching {
+            this.bind_mut().watchers.remove(&body.instance_id());
+            return;
+        }
+        this.bind_mut().watchers.insert(body.instance_id());
+        let callable = this.callable("_tell_watchers");
+        if !this.is_connected("changed", &callable) {
+            this.connect("changed", &callable);
+        }
     }
 }

@@ -1,6 +1,7 @@
 //! The analyst's copy of the standing bodies, as they are and as they were authored.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use glam::Affine3;
 
@@ -16,7 +17,8 @@ pub struct Update {
 }
 
 struct Authored {
-    member: Member,
+    /// The same as the standing one, until that changes.
+    member: Arc<Member>,
     /// Both ways, though a body has no links to those that entered after it.
     neighbors: BTreeSet<BodyId>,
     /// The batch of updates in which it last entered.
@@ -26,7 +28,7 @@ struct Authored {
 
 #[derive(Default)]
 pub struct Mirror {
-    standing: Map<BodyId, Member>,
+    standing: Map<BodyId, Arc<Member>>,
     authored: Map<BodyId, Authored>,
     batch: u64,
 }
@@ -56,7 +58,7 @@ impl Mirror {
         self.batch += 1;
         let (mut entered, mut gone) = (Vec::new(), Vec::new());
         for Update { id, member, is_provisional } in updates {
-            let Some(member) = member else {
+            let Some(member) = member.map(Arc::new) else {
                 self.standing.remove(&id);
                 gone.push(id);
                 continue;
@@ -124,7 +126,7 @@ impl Mirror {
         while let Some(id) = waiting.pop() {
             if let Some(member) = self.standing.get(&id).filter(|_| !structure.contains_key(&id)) {
                 waiting.extend(member.neighbors());
-                structure.insert(id, member.clone());
+                structure.insert(id, Member::clone(member));
             }
         }
         Some(structure)
@@ -152,7 +154,7 @@ impl Mirror {
             let Some(known) = self.authored.get(&id).filter(|_| !structure.contains_key(&id)) else {
                 continue;
             };
-            let mut member = known.member.clone();
+            let mut member = Member::clone(&known.member);
             match self.standing.get(&id) {
                 Some(now) => {
                     let has_moved = now.pose != member.pose;
