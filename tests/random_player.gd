@@ -211,3 +211,5 @@ func play(steps: int) -> void:
 			break
 		await ticks(random.randi() % 3)
 	handler_depth = 2
+	if is_recording:
+		world.stop_recording()

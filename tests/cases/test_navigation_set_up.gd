@@ -117,6 +117,11 @@ func test_freeing_anything_in_a_bake_is_clean() -> void:
 		add_level(300 if victim in ["navigation", "region"] else 60)
 		var wall := add_wall()
 		await ticks(2)
+		# While a busy machine holds up the frames, a whole bake may pass.
+		for attempt in 20:
+			if not navigation.is_baking():
+				navigation.rebake()
+				await ticks(2)
 		check(navigation.is_baking(), victim)
 		match victim:
 			"navigation":

@@ -47,7 +47,6 @@ impl Game {
         if let Some(call) = self.replica.call(TICK) {
             self.authority.receive(PEER, &call, LIMITS).unwrap();
         }
-        self.host.scene.settle(false, &mut no_ground);
         let messages = messages_of(&mut self.host.scene, &mut self.narrator, TICK);
         let draft = self.authority.wants_draft().then(|| self.host.draft());
         self.authority.advance(TICK, &self.host.scene, &messages, draft, LIMITS).unwrap();
