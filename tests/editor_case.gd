@@ -128,3 +128,16 @@ func screenshot(title: String) -> Image:
 	DirAccess.make_dir_recursive_absolute(folder)
 	image.save_png(folder.path_join(title + ".png"))
 	return image
+
+
+## The warning that the scene dock shows beside a child of the root.
+func dock_warning(node: Node) -> String:
+	var dock := EditorInterface.get_base_control().find_children("*", "SceneTreeDock", true, false)
+	var editors := dock[0].find_children("*", "SceneTreeEditor", true, false)
+	var tree_editor: Control = editors.filter(func(it): return it.get_window() == get_window())[0]
+	var tree: Tree = tree_editor.find_children("*", "Tree", false, false)[0]
+	var item := tree.get_root().get_child(node.get_index())
+	for button in item.get_button_count(0):
+		if "warning" in item.get_button_tooltip_text(0, button):
+			return item.get_button_tooltip_text(0, button)
+	return ""

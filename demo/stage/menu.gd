@@ -16,6 +16,7 @@ const SCENES: PackedStringArray = [
 	"bridge",
 	"yard",
 	"together",
+	"artillery",
 ]
 
 

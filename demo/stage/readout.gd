@@ -5,7 +5,8 @@ extends Label
 const REFRESH_USEC := 250_000
 const FORMAT := "Frame %.1f ms      Addon %d µs, peak %d      Pieces %d, awake %d      Voxels %d"
 
-var world: DestructionWorld
+## A DestructionWorld, or a DestructionWorld2D.
+var world: Node
 
 var _frames := 0
 var _addon_usec := 0
@@ -14,7 +15,7 @@ var _since_usec := Time.get_ticks_usec()
 
 
 func _process(_delta: float) -> void:
-	var stats := world.get_stats()
+	var stats: Dictionary = world.get_stats()
 	_frames += 1
 	_addon_usec += stats.frame_usec
 	_peak_usec = maxi(_peak_usec, stats.frame_usec)

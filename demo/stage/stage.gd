@@ -17,7 +17,6 @@ var _action_lines: PackedStringArray = []
 @onready var world: DestructionWorld = $World
 @onready var camera: Camera3D = $Camera
 @onready var gun: Gun = $Camera/Gun
-@onready var overlay: Control = $Overlay
 
 
 func _ready() -> void:

@@ -29,6 +29,21 @@ func street(scene: Exhibit) -> void:
 	await _visit.wait(3.0)
 
 
+func artillery(scene: Artillery) -> void:
+	for target: Vector2 in [Vector2(380, 520), Vector2(500, 460), Vector2(740, 500)]:
+		scene.fire_at(target, 1.2)
+		await _visit.wait(0.4)
+	await _visit.wait(1.5)
+	_visit.expect(scene.ground.get_health() < 1.0, "shells make craters")
+	_visit.expect(not scene.bridge.is_solid_at(Vector2(740, 505)), "a shell breaks the bridge")
+	for shell in 3:
+		scene.fire_at(Vector2(1010, 450), 1.0)
+		await _visit.wait(0.5)
+	var has_fallen := func() -> bool: return not scene.tower.is_solid_at(Vector2(1035, 250))
+	await _visit.expect_within(4.0, has_fallen, "the tower falls")
+	await _visit.wait(3.0)
+
+
 func together(scene: Exhibit) -> void:
 	var gun: Gun = scene.stage.gun
 	gun.shoot(Vector3(1.5, 1.4, 1.5))

@@ -5,7 +5,8 @@ class_name Visit
 const TICKS_PER_SHOT := 20
 const POLL_SECONDS := 0.25
 
-var exhibit: Exhibit
+## An Exhibit, or a 2D scene.
+var exhibit: Node
 var failures := 0
 var pieces := 0
 ## The islands of the callers' hits, and the whole bodies that came loose.
@@ -13,22 +14,23 @@ var islands := 0
 
 var _title: String
 var _ticks := 0
-var _bodies: Array[DestructibleVoxel]
+var _bodies: Array
 var _voxels_at_start: int
 var _shots := Arguments.value_of("--shots") if DisplayServer.get_name() != "headless" else ""
 
 
-func _init(visited: Exhibit, title: String) -> void:
+func _init(visited: Node, title: String) -> void:
 	exhibit = visited
 	_title = title
 	_bodies = exhibit.world.get_bodies()
 	_voxels_at_start = _voxels_left()
 	exhibit.world.piece_spawned.connect(_count_piece)
-	for body in _bodies:
+	for body: Node in _bodies:
 		body.state_changed.connect(_count_if_loose.bind(body))
-	for caller: DestructionCaller in exhibit.find_children("", "DestructionCaller", true, false):
-		caller.destruction_completed.connect(_count_islands)
-	exhibit.stage.overlay.visible = not Arguments.has("--bare")
+	for type: String in ["DestructionCaller", "DestructionCaller2D"]:
+		for caller in exhibit.find_children("", type, true, false):
+			caller.destruction_completed.connect(_count_islands)
+	(exhibit.find_child("Overlay") as Control).visible = not Arguments.has("--bare")
 	if _shots:
 		DirAccess.make_dir_recursive_absolute(_shots)
 		RenderingServer.render_loop_enabled = false
@@ -86,7 +88,7 @@ func summary() -> String:
 	)
 
 
-func _count_islands(result: DestructionResult) -> void:
+func _count_islands(result: RefCounted) -> void:
 	islands += result.islands.size()
 
 
@@ -99,17 +101,17 @@ func _save_frame() -> void:
 	viewport.get_texture().get_image().save_png(_shots.path_join("%s_%04d.png" % [_title, _ticks]))
 
 
-func _count_piece(_piece: DestructibleVoxel) -> void:
+func _count_piece(_piece: Node) -> void:
 	pieces += 1
 
 
-func _count_if_loose(state: int, body: DestructibleVoxel) -> void:
+func _count_if_loose(state: int, body: Node) -> void:
 	if state == DestructibleVoxel.STATE_DISCONNECTED and body.get_voxel_count() > 0:
 		islands += 1
 
 
 func _voxels_left() -> int:
 	var count := 0
-	for body in _bodies:
+	for body: Node in _bodies:
 		count += body.get_voxel_count()
 	return count

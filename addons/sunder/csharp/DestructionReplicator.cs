@@ -16,6 +16,17 @@ public sealed partial class DestructionReplicator : Wrapper<Node>
     /// <summary>The wrapper of an object, or null if it is null, freed or of another class.</summary>
     public static DestructionReplicator Wrap(GodotObject instance) => WrapAs(instance, "DestructionReplicator", it => new DestructionReplicator(it));
 
+    /// <summary>The <c>DIMENSION_</c> constants.</summary>
+    public enum DimensionEnum
+    {
+        /// <summary>That of the nearest [Node2D] or [Node3D] above it. Without any, 2D if its parent holds a [DestructibleSprite] or a [DestructionWorld2D].</summary>
+        Auto = 0,
+        /// <summary>The [DestructionWorld].</summary>
+        3d = 1,
+        /// <summary>The [DestructionWorld2D].</summary>
+        2d = 2,
+    }
+
     /// <summary>Called on the authority as <c>(peer_id, request) -&gt; bool</c> for each hit that a client asks for. It may change the request. While it is unset, all are refused.</summary>
     public Callable AcceptRequest
     {
@@ -23,7 +34,14 @@ public sealed partial class DestructionReplicator : Wrapper<Node>
         set => Base.Set(_accept_request, Variant.From(value));
     }
 
-    /// <summary>A request that reaches farther from its center is refused unasked.</summary>
+    /// <summary>Which world it keeps in step: one of the <c>DIMENSION_</c> constants. A game with both takes two replicators.</summary>
+    public DestructionReplicator.DimensionEnum Dimension
+    {
+        get => Base.Get(_dimension).As<DestructionReplicator.DimensionEnum>();
+        set => Base.Set(_dimension, Variant.From(value));
+    }
+
+    /// <summary>A request that reaches farther from its center is refused unasked. In 2D, a meter is 100 pixels.</summary>
     public float MaxRequestReach
     {
         get => Base.Get(_max_request_reach).As<float>();
@@ -67,6 +85,7 @@ public sealed partial class DestructionReplicator : Wrapper<Node>
 
     private static readonly StringName _DestructionReplicator = "DestructionReplicator";
     private static readonly StringName _accept_request = "accept_request";
+    private static readonly StringName _dimension = "dimension";
     private static readonly StringName _get_stats = "get_stats";
     private static readonly StringName _is_synchronized = "is_synchronized";
     private static readonly StringName _max_request_reach = "max_request_reach";

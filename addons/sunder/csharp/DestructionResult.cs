@@ -64,7 +64,7 @@ public sealed partial class DestructionResult : Wrapper<RefCounted>
         get => WrapAll(Base.Get(_islands), global::Sunder.DestructibleVoxel.Wrap);
     }
 
-    /// <summary>After <c>slice()</c>: the bodies on the side that the plane's normal points to.</summary>
+    /// <summary>After <c>slice()</c>: the bodies on the side that the cut's normal points to.</summary>
     public DestructibleVoxel[] Positive
     {
         get => WrapAll(Base.Get(_positive), global::Sunder.DestructibleVoxel.Wrap);

@@ -147,18 +147,18 @@ public sealed partial class DestructionWorld : Wrapper<Node>
         set => Base.Set(_impact_damage, Variant.From(value));
     }
 
-    /// <summary>The radius of a blast's crater for each meter of its own.</summary>
-    public float CraterScale
-    {
-        get => Base.Get(_crater_scale).As<float>();
-        set => Base.Set(_crater_scale, Variant.From(value));
-    }
-
     /// <summary>Whether a bullet darkens the voxels that it does not break.</summary>
     public bool BulletMarks
     {
         get => Base.Get(_bullet_marks).As<bool>();
         set => Base.Set(_bullet_marks, Variant.From(value));
+    }
+
+    /// <summary>The radius of a blast's crater for each meter of its own.</summary>
+    public float CraterScale
+    {
+        get => Base.Get(_crater_scale).As<float>();
+        set => Base.Set(_crater_scale, Variant.From(value));
     }
 
     /// <summary>Whether materials that burn catch fire.</summary>

@@ -5,6 +5,8 @@ use godot::builtin::{AnyArray, AnyDictionary};
 use godot::prelude::*;
 use sunder_core::space;
 
+use crate::twin::Handle;
+
 pub use sunder_core::checks::{not_negative, within};
 
 pub trait ToCore {
@@ -72,6 +74,12 @@ impl Default for List {
 impl List {
     pub fn of(entries: impl Iterator<Item = Variant>) -> Self {
         Self(entries.collect::<VarArray>().upcast_any_array())
+    }
+
+    /// What `lineage_of` tells of each entry that is set.
+    pub fn lineages(&self, lineage_of: impl Fn(&Variant) -> i64) -> Self {
+        let entries = self.0.iter_shared().filter(|entry| !entry.is_nil());
+        Self::of(entries.map(|entry| lineage_of(&entry).to_variant()))
     }
 
     /// The entries that are live objects of a class.
@@ -147,18 +155,12 @@ pub fn palette_index(index: i64, least: u8) -> Result<u8, String> {
 
 /// Logs an error that names the object and the cause, and gives `None`.
 pub trait OrReport<T> {
-    fn or_report<C: Inherits<Object>>(self, object: &Gd<C>) -> Option<T>;
+    fn or_report(self, object: &impl Handle) -> Option<T>;
 }
 
 impl<T, E: std::fmt::Display> OrReport<T> for Result<T, E> {
-    fn or_report<C: Inherits<Object>>(self, object: &Gd<C>) -> Option<T> {
-        let name = || {
-            if object.is_instance_valid() {
-                name_of(&object.clone().upcast())
-            } else {
-                C::class_id().to_string()
-            }
-        };
+    fn or_report(self, object: &impl Handle) -> Option<T> {
+        let name = || object.object().map_or_else(|class| class, |object| name_of(&object));
         self.map_err(|cause| godot_error!("{}: {}.", name(), cause.to_string().trim_end_matches('.'))).ok()
     }
 }

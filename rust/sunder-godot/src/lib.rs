@@ -2,6 +2,7 @@
 //!
 //! `nodes` and `resources` are what users see: thin handles that hold properties and emit signals.
 //! A `hub` for each `World3D` owns the core's scene, and hands its changes to the bodies' `figure`s.
+//! The classes of 2D are in `flat`. The same hub serves each `World2D`, through `twin`.
 
 mod convert;
 mod editor;
@@ -15,6 +16,7 @@ mod meshes;
 mod navigation;
 mod nodes;
 mod resources;
+mod twin;
 
 use godot::init::InitStage;
 use godot::prelude::*;

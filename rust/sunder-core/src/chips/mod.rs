@@ -3,11 +3,14 @@
 mod obstacle;
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
 use wide::f32x4;
 
+use crate::Map;
+use crate::flat::Picture;
 use crate::scene::{Body, BodyId};
 use crate::space::{Aabb, random_direction};
 use crate::voxels::Grid;
@@ -23,6 +26,8 @@ const MOST_IN_BURST: usize = 1500;
 pub(crate) const MOST_OBSTACLES: usize = 9;
 /// Each floor costs the engine a ray. The bursts of a collapse can wait a tick or two for theirs.
 const FLOORS_AT_ONCE: usize = 3;
+/// Meters. A chip of one pixel would not be seen, so one of a flat body stands for several.
+const LEAST_FLAT_SIZE: f32 = 0.04;
 const BOUNCE: f32 = 0.3;
 const GRIP: f32 = 0.6;
 const REST_SPEED: f32 = 0.5;
@@ -73,6 +78,8 @@ struct Swarm {
 
 pub struct Chips {
     pub limit: usize,
+    /// For flat bodies and their pieces, whose cells have no colors of their own.
+    pub pictures: Map<BodyId, Arc<Picture>>,
     swarms: VecDeque<Swarm>,
     count: usize,
     random: Rng,
@@ -80,7 +87,13 @@ pub struct Chips {
 
 impl Default for Chips {
     fn default() -> Self {
-        Self { limit: 8000, swarms: VecDeque::new(), count: 0, random: Rng::with_seed(0) }
+        Self {
+            limit: 8000,
+            pictures: Map::default(),
+            swarms: VecDeque::new(),
+            count: 0,
+            random: Rng::with_seed(0),
+        }
     }
 }
 
@@ -150,24 +163,27 @@ impl Chips {
         burst: &Burst,
         mut obstacles: Vec<(BodyId, Aabb)>,
     ) {
-        let wanted =
-            ((voxels.count() as f32 * burst.amount).ceil() as usize).min(MOST_IN_BURST).min(self.limit);
-        let (random, size) = (&mut self.random, body.cell_size().min_element());
+        let (random, is_flat, cell) = (&mut self.random, body.traits.is_flat, body.cell_size().min_element());
+        let size = if is_flat { cell.max(LEAST_FLAT_SIZE) } else { cell };
+        let amount = burst.amount * (cell / size) * (cell / size);
+        let wanted = ((voxels.count() as f32 * amount).ceil() as usize).min(MOST_IN_BURST).min(self.limit);
+        let picture = self.pictures.get(&body.id).or_else(|| self.pictures.get(&body.lineage));
         let cells = voxels.samples(wanted, random);
         let chips = cells.iter().cycle().take(wanted).map(|&cell| {
             let position = body.pose.transform_point3(cell.as_vec3() + 0.5);
             let heading = (position - burst.center).normalize_or_zero() * 0.6
                 + random_direction(random) * 0.6
                 + burst.drift;
+            let heading = if is_flat { heading.with_z(0.0) } else { heading };
             Chip {
                 position: lanes(position),
                 velocity: lanes(
                     body.motion.velocity_at(position) + heading * burst.speed * (0.2 + 0.6 * random.f32()),
                 ),
-                axis: random_direction(random),
+                axis: if is_flat { Vec3::Z } else { random_direction(random) },
                 turn: Vec2::X,
                 spin: 12.0,
-                color: color_of(body, voxels.get(cell)),
+                color: picture.map_or_else(|| color_of(body, voxels.get(cell)), |it| it.color_at(cell)),
                 size: size * (0.45 + 0.5 * random.f32()),
                 head_start: random.f32() * LONGEST_HEAD_START,
                 is_resting: false,

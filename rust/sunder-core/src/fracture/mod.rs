@@ -84,6 +84,8 @@ pub struct Fracture<'a> {
     pub cell_size: Vec3,
     /// Of the whole body.
     pub long_axis: usize,
+    /// Fragments are measured by their area.
+    pub is_flat: bool,
     pub workers: &'a Workers,
 }
 
@@ -151,7 +153,8 @@ impl Fracture<'_> {
 
     fn is_large_enough(&self, fragment: &Grid) -> bool {
         let least = self.settings.min_size;
-        fragment.count() as f32 * self.cell_size.element_product() >= least * least * least * 0.999
+        let depth = if self.is_flat { self.cell_size.z } else { least };
+        fragment.count() as f32 * self.cell_size.element_product() >= least * least * depth * 0.999
     }
 
     fn longest(&self) -> glam::IVec3 {

@@ -23,11 +23,12 @@ struct Stock<'a> {
 pub(super) fn diagram(fracture: &Fracture, voxels: &Grid, random: &mut Rng) -> Diagram {
     let bounds = voxels.bounds();
     // Fragments average twice the smallest size, so that few fall under it.
-    let typical =
-        (2.0 * fracture.settings.min_size / fracture.cell_size).max(Vec3::ONE).element_product().max(2.0);
+    let sides = (2.0 * fracture.settings.min_size / fracture.cell_size).max(Vec3::ONE);
+    let typical = if fracture.is_flat { sides.x * sides.y } else { sides.element_product() }.max(2.0);
     let count =
         ((voxels.count() as f32 / typical).round() as usize).max(2).min(fracture.max_fragments).max(1);
-    let thin_axis = (bounds.size().as_vec3() * fracture.cell_size).min_position();
+    let thin_axis =
+        if fracture.is_flat { 2 } else { (bounds.size().as_vec3() * fracture.cell_size).min_position() };
     let stock = Stock { fracture, voxels, bounds, count, thin_axis };
     match fracture.pattern {
         Pattern::Radial => stock.radial(random),

@@ -36,8 +36,13 @@ pub fn covered(grid: &Grid, key: Key, side: Side) -> Mask {
     grid.chunk_beside(key, side).map_or(within, |(_, next)| &within | &next.mask().spilled(side.opposite()))
 }
 
+/// In percent.
+pub fn brightness(shade: u8) -> u32 {
+    100 - SHADE_STEP * u32::from(shade.min(DARKEST))
+}
+
 fn darkened(color: [u8; 4], shade: u8) -> [u8; 4] {
-    let brightness = 100 - SHADE_STEP * u32::from(shade.min(DARKEST));
+    let brightness = brightness(shade);
     let [red, green, blue, _] = color.map(|channel| (u32::from(channel) * brightness / 100) as u8);
     [red, green, blue, color[3]]
 }

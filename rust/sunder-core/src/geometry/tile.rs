@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::mesh::Paints;
 use super::{Cuboid, Look, Mesh, boxes_in_window, exact_boxes, simplified};
+use crate::flat::{FlatTile, TILE_SHIFT};
 use crate::model::{Finishes, IndexSet, Palette};
 use crate::voxels::{CellBox, Chunk, Grid, Key};
 
@@ -16,12 +17,23 @@ pub enum Tiling {
     Whole,
     /// Cubes of 32³ cells: few enough draw calls, and quick to rebuild.
     Cubes,
+    /// Squares of 128² cells, for a flat body of any size.
+    Squares,
 }
 
 impl Tiling {
     /// A tile goes by the key of its first chunk.
     pub fn tile_of(self, key: Key) -> Key {
-        key.floored(if self == Self::Whole { 10 } else { 1 })
+        key.floored(match self {
+            Self::Whole => 10,
+            Self::Cubes => 1,
+            Self::Squares => TILE_SHIFT,
+        })
+    }
+
+    /// The `Squares` that reach into some cells.
+    pub fn squares_in(cells: CellBox) -> impl Iterator<Item = Key> {
+        cells.coarsened(4 + TILE_SHIFT).cells().filter_map(|tile| Key::new(tile << TILE_SHIFT))
     }
 
     /// About how many of a grid's chunks so many tiles hold.
@@ -59,6 +71,8 @@ impl Fit {
 pub struct TileGeometry {
     pub mesh: Mesh,
     pub cuboids: Vec<Cuboid>,
+    /// In place of both, for `Tiling::Squares`.
+    pub flat: Option<Arc<FlatTile>>,
 }
 
 /// All that building a body's tiles needs, so that it can go to a worker.
@@ -75,6 +89,9 @@ pub struct TileJob {
 
 impl TileJob {
     pub fn build(&self, tile: Key) -> TileGeometry {
+        if self.tiling == Tiling::Squares {
+            return TileGeometry { flat: Some(FlatTile::of(self, tile).into()), ..TileGeometry::default() };
+        }
         let mesh = self.mesh(tile);
         let cuboids = match self.fit {
             Fit::None => Vec::new(),
@@ -83,7 +100,7 @@ impl TileJob {
                 simplified(&self.boxes(tile), tightness, most_per_tile)
             }
         };
-        TileGeometry { mesh, cuboids }
+        TileGeometry { mesh, cuboids, flat: None }
     }
 
     fn mesh(&self, tile: Key) -> Mesh {
@@ -91,7 +108,7 @@ impl TileJob {
         let paints = Paints { palette, finishes };
         let cells = match self.tiling {
             Tiling::Whole => CellBox::ALL,
-            Tiling::Cubes => CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)),
+            _ => CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)),
         };
         let Some(glass) = &finishes.glass() else {
             return look.mesh(shown, chunks_in(shown, cells), paints, |_| true);

@@ -34,6 +34,8 @@ pub struct Traits {
     pub finishes: Arc<Finishes>,
     pub materials: Materials,
     pub frag: Arc<FragSettings>,
+    /// One layer of cells in the plane z = 0, which its pieces and chips never leave.
+    pub is_flat: bool,
     pub structural: bool,
     pub breakable: bool,
     pub destroyed_below: f32,
@@ -51,6 +53,16 @@ pub struct Traits {
     pub impact_break_impulse: f32,
 }
 
+impl Traits {
+    fn tiling(&self, fits_one_tile: bool) -> Tiling {
+        match (self.is_flat, fits_one_tile) {
+            (true, _) => Tiling::Squares,
+            (false, true) => Tiling::Whole,
+            (false, false) => Tiling::Cubes,
+        }
+    }
+}
+
 impl Default for Traits {
     fn default() -> Self {
         static DEFAULT_PALETTE: std::sync::LazyLock<Arc<Palette>> =
@@ -60,6 +72,7 @@ impl Default for Traits {
             finishes: Arc::default(),
             materials: Materials::default(),
             frag: Arc::default(),
+            is_flat: false,
             structural: true,
             breakable: true,
             destroyed_below: 0.25,
@@ -156,12 +169,12 @@ impl Body {
             model,
             scale: Scale::of(&spec.pose),
             group: spec.group,
+            tiling: spec.traits.tiling(spec.grid.chunk_count() <= SINGLE_TILE_CHUNKS),
             traits: spec.traits,
             support: spec.support,
             pivot: spec.pivot,
             pose: spec.pose,
             motion: Motion::default(),
-            tiling: if spec.grid.chunk_count() <= SINGLE_TILE_CHUNKS { Tiling::Whole } else { Tiling::Cubes },
             is_free: spec.support == Support::None,
             carrier: None,
             riders: Vec::new(),
@@ -206,7 +219,7 @@ impl Body {
     }
 
     pub(super) fn piece_tiling(&self) -> Tiling {
-        if self.grid.chunk_count() <= 8 * SINGLE_TILE_CHUNKS { Tiling::Whole } else { Tiling::Cubes }
+        self.traits.tiling(self.grid.chunk_count() <= 8 * SINGLE_TILE_CHUNKS)
     }
 
     pub(super) fn apply_materials(&mut self) {
@@ -276,7 +289,7 @@ impl Body {
         self.full_count = self.full_count.max(self.grid.count());
         self.anchor_count += self.anchors_among(&self.solid().among(voxels));
         if self.grid.chunk_count() > 8 * SINGLE_TILE_CHUNKS {
-            self.tiling = Tiling::Cubes;
+            self.tiling = self.traits.tiling(false);
         }
     }
 

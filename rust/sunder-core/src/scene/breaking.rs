@@ -87,7 +87,7 @@ impl Scene {
         let mut kicks = Vec::new();
         for fragment in debris.fragments {
             let piece = self.spawn(was.id, fragment, false);
-            kicks.push((piece, launch.kick(self.at(piece).mass_properties().center, random)));
+            kicks.push((piece, launch.kick(self.at(piece), random)));
             report.fragments.push(piece);
         }
         self.kick_conserving(was, kicks);

@@ -220,6 +220,7 @@ impl Scene {
             pivot: body.pivot,
             cell_size: body.cell_size(),
             long_axis: (body.bounds().size().as_vec3() * body.cell_size()).max_position(),
+            is_flat: body.traits.is_flat,
             workers: &self.workers,
         }
     }
@@ -245,7 +246,7 @@ impl Scene {
         let launch = Launch::out_of(body, hit, &cut, settings);
         for fragment in debris.fragments {
             let piece = self.spawn(id, fragment, true);
-            self.changes.kick(piece, launch.kick(self.bodies[&piece].mass_properties().center, random));
+            self.changes.kick(piece, launch.kick(&self.bodies[&piece], random));
             report.fragments.push(piece);
         }
         self.scatter(id, &debris.dust, Some(launch.burst()), report);

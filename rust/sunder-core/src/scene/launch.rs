@@ -39,6 +39,7 @@ impl<'a> Launch<'a> {
         let past_rim = hit.shape.reach() / body.cell_size() + 1.0;
         let all = CellBox::new(IVec3::NEG_ONE, IVec3::splat(2))
             .cells()
+            .filter(|toward| toward.z == 0 || !body.traits.is_flat)
             .filter_map(|toward| toward.as_vec3().try_normalize());
         let is_open =
             |toward: &Vec3| body.solid().get((cut.center + toward * past_rim).floor().as_ivec3()) == 0;
@@ -49,12 +50,14 @@ impl<'a> Launch<'a> {
         Self { center: hit.transform.translation, direction: hit.direction, openings, settings }
     }
 
-    pub fn kick(&self, position: Vec3, random: &mut Rng) -> Kick {
+    pub fn kick(&self, piece: &Body, random: &mut Rng) -> Kick {
+        let (position, is_flat) = (piece.mass_properties().center, piece.traits.is_flat);
         let outward = (position - self.center).normalize_or(Vec3::Y)
             + random_direction(random) * 0.5
             + self.direction * 2.0;
         // A hole in a wall is widest at the hit's center, so the way out leads past it.
-        let is_enclosed = self.openings.len() <= OPENINGS_OF_A_PANE && self.direction == Vec3::ZERO;
+        let is_enclosed =
+            !is_flat && self.openings.len() <= OPENINGS_OF_A_PANE && self.direction == Vec3::ZERO;
         let way = if is_enclosed { (self.center - position) + outward * 1e-3 } else { outward };
         let opening = self.openings.iter().max_by(|a, b| a.dot(way).total_cmp(&b.dot(way)));
         // The middle of the openings on that side. Leaving at a slant, a fragment would jam in the hole.
@@ -65,14 +68,17 @@ impl<'a> Launch<'a> {
                 .sum::<Vec3>()
                 .normalize_or(toward)
         };
+        // In a plane, what flies straight out falls straight back.
+        let spread = if is_flat { 0.5 } else { 0.15 };
         let heading = opening.map_or(outward, |&opening| {
-            side_of(side_of(side_of(opening))) + outward.normalize_or_zero() * 0.15
+            side_of(side_of(side_of(opening))) + outward.normalize_or_zero() * spread
         });
         let FragSettings { min_speed, max_speed, spin, .. } = *self.settings;
+        let (moves, turns) = if is_flat { (Vec3::ONE - Vec3::Z, Vec3::Z) } else { (Vec3::ONE, Vec3::ONE) };
         Kick {
-            linear: heading.normalize_or(Vec3::Y)
+            linear: (heading * moves).normalize_or(Vec3::Y)
                 * (min_speed.min(max_speed) + (max_speed - min_speed).max(0.0) * random.f32()),
-            angular: random_direction(random) * spin * (0.3 + 0.7 * random.f32()),
+            angular: random_direction(random) * turns * spin * (0.3 + 0.7 * random.f32()),
         }
     }
 

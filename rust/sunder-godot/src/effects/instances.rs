@@ -11,6 +11,21 @@ use crate::convert::ToEngine;
 
 const BATCH: usize = 256;
 
+/// The whole buffer is uploaded each frame, so it follows the count, though not too eagerly.
+pub fn fit_buffer(
+    multimesh: &mut Gd<MultiMesh>,
+    buffer: &mut PackedFloat32Array,
+    count: usize,
+    stride: usize,
+) {
+    let (capacity, wanted) = (buffer.len() / stride, count.next_multiple_of(BATCH).max(BATCH));
+    if capacity < wanted || capacity > 3 * wanted {
+        buffer.resize(wanted * stride);
+        multimesh.set_visible_instance_count(0);
+        multimesh.set_instance_count(wanted as i32);
+    }
+}
+
 pub struct Instances {
     multimesh: Gd<MultiMesh>,
     buffer: PackedFloat32Array,
@@ -43,13 +58,7 @@ impl Instances {
     /// `write` gives each instance three rows of a transform and a color, and returns their bounds.
     pub fn show(&mut self, count: usize, write: impl FnOnce(&mut [[f32; 16]]) -> Aabb) {
         self.shown = count;
-        // The whole buffer is uploaded each frame, so it follows the count, though not too eagerly.
-        let (capacity, wanted) = (self.buffer.len() / 16, count.next_multiple_of(BATCH).max(BATCH));
-        if capacity < wanted || capacity > 3 * wanted {
-            self.buffer.resize(wanted * 16);
-            self.multimesh.set_visible_instance_count(0);
-            self.multimesh.set_instance_count(wanted as i32);
-        }
+        fit_buffer(&mut self.multimesh, &mut self.buffer, count, 16);
         let bounds = write(bytemuck::cast_slice_mut(self.buffer.as_mut_slice()));
         // Without bounds of ours, the engine would work them out from every instance.
         self.multimesh.set_custom_aabb(bounds.engine().grow(0.5));

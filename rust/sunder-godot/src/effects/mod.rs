@@ -13,7 +13,7 @@ use godot::prelude::*;
 use sunder_core::scene::{EffectKind, Plume};
 use sunder_core::space::random_direction;
 
-pub use instances::Instances;
+pub use instances::{Instances, fit_buffer};
 
 use crate::figure::assets;
 use crate::resources::DestructibleMaterial;

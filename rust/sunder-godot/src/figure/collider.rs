@@ -14,6 +14,7 @@ use super::assets::{self, BoxShape};
 use super::own_shapes::{OwnShapes, Wanted};
 use super::proxy::Proxies;
 use crate::convert::ToEngine;
+use crate::flat::collider::FlatTiles;
 
 /// Each change of a shape costs the engine time for all the body's shapes.
 const MOST_OWN_BOXES: usize = 256;
@@ -33,8 +34,16 @@ pub struct Passenger {
     pub id: u64,
     pub mode: ColliderMode,
     pub cuboids: Vec<Cuboid>,
+    /// In their place, for a sprite.
+    pub flat_tiles: FlatTiles,
     /// From the passenger's cell space to the node's own space.
     pub frame: Affine3,
+}
+
+impl Passenger {
+    pub fn flat(id: u64, flat_tiles: FlatTiles, frame: Affine3) -> Self {
+        Self { id, mode: ColliderMode::Exact, cuboids: Vec::new(), flat_tiles, frame }
+    }
 }
 
 pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Rc<BoxShape>, Transform3D) {
@@ -115,6 +124,7 @@ impl Collider {
             id,
             mode,
             cuboids: self.tiles.iter().flat_map(|tile| tile.1.iter().copied()).collect(),
+            flat_tiles: FlatTiles::new(),
             frame,
         }
     }

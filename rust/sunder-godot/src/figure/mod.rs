@@ -3,6 +3,7 @@
 mod alike;
 pub mod assets;
 mod collider;
+mod either;
 mod highlight;
 mod look;
 mod own_shapes;
@@ -15,10 +16,11 @@ use std::sync::Arc;
 use glam::Affine3;
 use godot::classes::ArrayMesh;
 use godot::prelude::*;
+use sunder_core::flat::FlatTile;
 use sunder_core::geometry::{Cuboid, TileGeometry};
 use sunder_core::voxels::Key;
 
-pub use collider::{Collider, ColliderMode};
+pub use collider::{Collider, ColliderMode, Passenger};
 pub use look::{Look, Shading};
 pub use surface::upload;
 pub use view::View;
@@ -31,6 +33,7 @@ pub struct Tile {
     quads: usize,
     has_glass: bool,
     cuboids: Arc<[Cuboid]>,
+    flat: Option<Arc<FlatTile>>,
 }
 
 pub type Tiles = Vec<Tile>;
@@ -43,6 +46,7 @@ impl Tile {
             quads: geometry.mesh.quad_count(),
             has_glass: geometry.mesh.glass.is_some(),
             cuboids: geometry.cuboids.into(),
+            flat: geometry.flat,
         }
     }
 }
@@ -54,6 +58,8 @@ pub struct Figure {
     pub view: View,
     pub collider: Collider,
     highlight: highlight::Highlight,
+    /// What a sprite has in place of those.
+    pub flat: Option<Box<either::FlatFigure>>,
 }
 
 impl Figure {
@@ -63,7 +69,8 @@ impl Figure {
 
     pub fn set_frame(&mut self, frame: Affine3) {
         if std::mem::replace(&mut self.frame, frame) != frame {
-            self.view.place(&frame);
+            self.draw_at(&frame);
+            self.flat.iter_mut().for_each(|flat| flat.collider.forget_placement());
             self.collider.forget_placement();
         }
     }
@@ -89,5 +96,9 @@ impl Figure {
         self.highlight.hide();
         self.view.clear();
         self.collider.clear_tiles();
+        if let Some(flat) = &mut self.flat {
+            flat.canvas.clear();
+            flat.collider.clear_tiles();
+        }
     }
 }

@@ -1,1 +1,23 @@
-//! Destruction in 2D.
+//! The classes of 2D, and what the hub needs to draw them and to ask their physics.
+//!
+//! A sprite is a body one cell deep in the plane z = 0. It lives in the same hub as any other, which
+//! reaches it through `twin`.
+
+mod caller;
+pub mod canvas;
+pub mod chips;
+pub mod collider;
+mod heritage;
+pub mod physics;
+mod request;
+pub mod sheet;
+mod sprite;
+mod sprite_methods;
+mod sprite_traits;
+pub mod units;
+mod world;
+
+pub use heritage::Likeness;
+pub use request::{DestructionRequest2D, DestructionResult2D};
+pub use sprite::DestructibleSprite;
+pub use world::DestructionWorld2D;

@@ -11,7 +11,8 @@ use sunder_core::space::Motion;
 
 use super::cargo::{Cargo, Loan, Pivots};
 use crate::figure::{ColliderMode, Figure};
-use crate::nodes::{BodyNode, Heritage, Place};
+use crate::nodes::{Heritage, Place};
+use crate::twin::AnyBody;
 
 /// What the physics engine takes the node for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,7 +52,7 @@ pub struct Avatar {
     pub id: BodyId,
     pub is_piece: bool,
     pub role: Cell<Role>,
-    node: RefCell<Option<BodyNode>>,
+    node: RefCell<Option<AnyBody>>,
     /// That of the node. Borrowing a node costs a system call.
     figure: RefCell<Option<Rc<RefCell<Figure>>>>,
     /// The node that it had when it ended.
@@ -131,56 +132,60 @@ impl Avatar {
         self.role.get() == Role::Gone
     }
 
-    pub fn node(&self) -> Option<BodyNode> {
+    pub fn node(&self) -> Option<AnyBody> {
         self.node.borrow().as_ref().filter(|node| node.is_instance_valid()).cloned()
     }
 
+    /// For what only 3D has.
+    pub fn voxel_node(&self) -> Option<crate::nodes::BodyNode> {
+        self.node()?.solid()
+    }
+
     /// Its node, if that shows where the body is.
-    pub fn landed_node(&self) -> Option<BodyNode> {
+    pub fn landed_node(&self) -> Option<AnyBody> {
         self.node()
             .filter(|node| !matches!(self.role.get(), Role::Unborn | Role::Gone) && node.is_inside_tree())
     }
 
     /// Its node, if that has come back as the same body: a script has given it a new parent.
-    pub fn reparented_node(&self) -> Option<BodyNode> {
-        let node = BodyNode::try_from_instance_id(self.last_node.get()?).ok()?;
-        let is_same = node.bind().place.is_some_and(|place| place.id == self.id);
+    pub fn reparented_node(&self) -> Option<AnyBody> {
+        let node = AnyBody::with_id(self.last_node.get()?)?;
+        let is_same = node.place().is_some_and(|place| place.id == self.id);
         is_same.then_some(node)
     }
 
     /// Also once the node has been freed.
     pub fn node_id(&self) -> Option<InstanceId> {
-        self.node.borrow().as_ref().map(Gd::instance_id_unchecked)
+        self.node.borrow().as_ref().map(AnyBody::instance_id)
     }
 
     pub fn figure(&self) -> Option<Rc<RefCell<Figure>>> {
         self.figure.borrow().clone()
     }
 
-    pub fn attach(&self, node: &mut BodyNode, hub: &super::Hub) {
+    pub fn attach(&self, node: &mut AnyBody, hub: &super::Hub) {
         hub.ids_by_node.borrow_mut().insert(node.instance_id(), self.id);
         self.node.replace(Some(node.clone()));
-        let mut body = node.bind_mut();
-        body.place = Some(Place { world: hub.key, id: self.id });
-        self.figure.replace(Some(body.figure.clone()));
+        node.set_place(Some(Place { world: hub.key, id: self.id }));
+        self.figure.replace(Some(node.figure()));
     }
 
     pub fn collider(&self) -> (ColliderMode, f32) {
         let inherited = self.origin.borrow().as_ref().map(|origin| origin.heritage.collider());
-        let own = || self.node().map(|node| node.bind().collider());
+        let own = || self.node().map(|node| node.collider());
         // A script that has been shown an unborn piece's node may have changed it.
         let is_unseen = self.node().is_none_or(|node| !node.is_inside_tree());
         inherited.filter(|_| is_unseen).or_else(own).unwrap_or_default()
     }
 
     /// Parts it from its node, and leaves that as it is.
-    pub fn release_node(&self) -> Option<BodyNode> {
+    pub fn release_node(&self) -> Option<AnyBody> {
         self.role.set(Role::Gone);
         self.riders.take();
         self.origin.take();
         self.figure.take();
-        let mut node = self.node.take().filter(Gd::is_instance_valid)?;
-        node.bind_mut().place = None;
+        let mut node = self.node.take().filter(|it| it.is_instance_valid())?;
+        node.set_place(None);
         Some(node)
     }
 
@@ -189,8 +194,8 @@ impl Avatar {
         let was_unborn = self.role.get() == Role::Unborn;
         let Some(node) = self.release_node() else { return };
         self.last_node.set(Some(node.instance_id()));
-        if let Ok(mut figure) = node.bind().figure.try_borrow_mut() {
-            figure.collider.proxies.clear();
+        if let Ok(mut figure) = node.figure().try_borrow_mut() {
+            figure.drop_proxies();
         }
         if was_unborn && self.is_piece && node.get_parent().is_none() {
             node.free();

@@ -14,6 +14,7 @@ use super::physics::Plan;
 use super::rigs::RAGDOLL_GROUP;
 use crate::convert::{ToCore, ToEngine};
 use crate::nodes::{BodyNode, DestructibleVoxel};
+use crate::twin::AnyBody;
 
 /// How a joint holds a body.
 #[derive(Clone)]
@@ -48,7 +49,7 @@ pub enum Loan {
 }
 
 /// A joint listens for its bodies leaving the tree, which is how they can be found.
-pub fn joints_on(node: &BodyNode) -> Vec<Gd<Joint3D>> {
+pub fn joints_on<T: Inherits<Node>>(node: &Node) -> Vec<Gd<T>> {
     if !node.has_connections("tree_exiting") {
         return Vec::new();
     }
@@ -58,7 +59,8 @@ pub fn joints_on(node: &BodyNode) -> Vec<Gd<Joint3D>> {
     node.get_signal_connection_list("tree_exiting")
         .iter_shared()
         .filter_map(listener)
-        .filter(|joint: &Gd<Joint3D>| joint.is_inside_tree())
+        .filter(|it: &Gd<Node>| it.is_inside_tree() && (it.is_class("Joint3D") || it.is_class("Joint2D")))
+        .filter_map(|joint| joint.try_cast().ok())
         .collect()
 }
 
@@ -69,10 +71,10 @@ fn add_follower(body: &mut BodyNode, follower: &Gd<Node3D>) {
 
 impl Hub {
     pub(super) fn note_pivots(&self, avatar: &Avatar) {
-        let (Some(node), Some(body)) = (avatar.node(), self.snapshot(avatar.id)) else { return };
+        let (Some(node), Some(body)) = (avatar.voxel_node(), self.snapshot(avatar.id)) else { return };
         let mut pivots = avatar.pivots.borrow_mut();
         pivots.retain(|&id, grip| grip.joint(id).is_some());
-        for joint in joints_on(&node) {
+        for joint in joints_on::<Joint3D>(&node) {
             let id = joint.instance_id();
             if !avatar.riders.borrow().iter().any(|(rider, _)| rider.pivots.borrow().contains_key(&id)) {
                 let is_first = joint.get_node_or_null(&joint.get_node_a()) == Some(node.clone().upcast());
@@ -89,9 +91,10 @@ impl Hub {
             return;
         }
         let carrier = if let Role::Rider(carrier) = avatar.role.get() { carrier } else { avatar.id };
-        let (Some(mover), Some(body)) =
-            (self.avatar(carrier).and_then(|carrier| carrier.landed_node()), self.snapshot(avatar.id))
-        else {
+        let (Some(mover), Some(body)) = (
+            self.avatar(carrier).and_then(|carrier| carrier.landed_node()?.solid()),
+            self.snapshot(avatar.id),
+        ) else {
             return;
         };
         for (&id, grip) in avatar.pivots.borrow_mut().iter_mut() {
@@ -113,7 +116,8 @@ impl Hub {
         avatar.lent.take().into_iter().chain(joints).collect()
     }
 
-    pub(super) fn give_back(&self, loans: Vec<Loan>, owner: &mut BodyNode) {
+    pub(super) fn give_back(&self, loans: Vec<Loan>, owner: &AnyBody) {
+        let Some(owner) = &mut owner.clone().solid() else { return };
         for loan in loans {
             match loan {
                 Loan::Follower { node, parent, transform } => {
@@ -155,9 +159,10 @@ impl Hub {
         }
         for (source, pieces) in broods.into_iter().filter_map(|(id, pieces)| Some((self.avatar(id)?, pieces)))
         {
-            let (Some(node), Some(to_cells)) =
-                (source.landed_node(), self.snapshot(source.id).map(|body| body.pose.inverse()))
-            else {
+            let (Some(node), Some(to_cells)) = (
+                source.landed_node().and_then(AnyBody::solid),
+                self.snapshot(source.id).map(|body| body.pose.inverse()),
+            ) else {
                 continue;
             };
             let stow = |point: Vec3, cargo: Cargo| {
@@ -202,9 +207,10 @@ impl Hub {
 
     pub(super) fn hand_over(&self, cargo: Vec<Cargo>, avatar: &Avatar) {
         for item in cargo {
-            let (Some(mut piece), Some(pose)) =
-                (avatar.landed_node(), self.snapshot(avatar.id).map(|body| body.pose))
-            else {
+            let (Some(mut piece), Some(pose)) = (
+                avatar.landed_node().and_then(AnyBody::solid),
+                self.snapshot(avatar.id).map(|body| body.pose),
+            ) else {
                 return;
             };
             match item {

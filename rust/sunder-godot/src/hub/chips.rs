@@ -11,6 +11,8 @@ use sunder_core::scene::BodyId;
 use super::Hub;
 use crate::effects::Instances;
 use crate::figure::Look;
+use crate::flat::chips::FlatChips;
+use crate::twin::Twin;
 
 /// A longer step would throw chips through thin walls' corners.
 const LONGEST_STEP: f32 = 0.05;
@@ -30,6 +32,8 @@ pub struct ChipView {
     batches: Vec<Batch>,
     /// That of each lineage which has chips. They may outlive its node.
     looks: Map<BodyId, Look>,
+    /// In their place, in 2D.
+    squares: Option<FlatChips>,
 }
 
 impl Batch {
@@ -46,6 +50,10 @@ impl Batch {
 }
 
 impl ChipView {
+    fn is_empty(&self) -> bool {
+        self.looks.is_empty() && self.squares.as_ref().is_none_or(|squares| squares.shown() == 0)
+    }
+
     fn show(&mut self, chips: &Chips) {
         if let [Batch { instances, is_shader: true, .. }] = &mut self.batches[..] {
             return instances.show(chips.count(), |buffer| chips.write_instances(buffer));
@@ -78,25 +86,32 @@ impl Hub {
 
     /// Leaves out what means nothing for things that are small, scattered and soon gone.
     fn chip_look(&self, lineage: BodyId) -> Look {
-        let node = self.avatar(lineage).and_then(|avatar| avatar.node());
+        let node = self.avatar(lineage).and_then(|avatar| avatar.voxel_node());
         let Look { material, layers, cast_shadow, .. } =
             node.map(|node| node.bind().look()).unwrap_or_default();
         Look { material, layers, cast_shadow, gi_mode: GiMode::DISABLED, ..Look::default() }
     }
 
     pub(super) fn show_chips(&self, seconds: f32) {
-        if self.scene.borrow().chips.count() == 0 && self.chips.borrow().looks.is_empty() {
+        if self.scene.borrow().chips.count() == 0 && self.chips.borrow().is_empty() {
             return;
         }
         let gravity = self.scene.borrow().stress.settings.gravity;
         self.scene.borrow_mut().step_chips(seconds.min(LONGEST_STEP), gravity);
+        if let Twin::Flat(host) = self.node() {
+            let mut squares =
+                self.chips.take().squares.unwrap_or_else(|| FlatChips::new(&mut self.driver.clone()));
+            squares.show(&self.scene.borrow().chips, host.bind().chip_z_index);
+            self.chips.borrow_mut().squares = Some(squares);
+            return;
+        }
         let lineages: Vec<_> = self.scene.borrow().chips.swarms().map(|(lineage, _)| lineage).collect();
         let mut view = self.chips.take();
         view.looks.retain(|known, _| lineages.contains(known));
         for lineage in lineages {
             let look = view.looks.entry(lineage).or_insert_with(|| self.chip_look(lineage));
             if view.batches.iter().all(|batch| batch.look != *look) {
-                view.batches.push(Batch::new(&mut self.driver.clone().upcast(), look.clone()));
+                view.batches.push(Batch::new(&mut self.driver.to_node(), look.clone()));
             }
         }
         // The last batch stays for the next hit.

@@ -5,15 +5,13 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 
 use glam::Vec3;
-use godot::classes::PhysicsServer3D;
-use godot::classes::physics_server_3d::BodyParameter;
 use godot::prelude::*;
 use sunder_core::scene::BodyId;
 
 use super::Hub;
 use super::avatar::{Avatar, Role};
 use crate::convert::{ToCore, ToEngine};
-use crate::nodes::{BodyNode, DestructibleVoxel};
+use crate::twin::AnyBody;
 
 /// A piece this far under the lowest body, with no ground below it, has left the level.
 const LOST_DEPTH: f32 = 40.0;
@@ -50,15 +48,15 @@ pub struct Leaving {
 }
 
 /// Stops a node from being seen or felt, where it cannot leave the tree yet.
-pub fn put_out_of_play(node: &mut BodyNode) {
+pub fn put_out_of_play(node: &mut AnyBody) {
     node.set_visible(false);
     make_ghost(node);
 }
 
-fn make_ghost(node: &mut BodyNode) {
+fn make_ghost(node: &mut AnyBody) {
     node.set_collision_layer(0);
     node.set_collision_mask(0);
-    DestructibleVoxel::hold_still(node, false);
+    node.hold_still(false);
 }
 
 impl Hub {
@@ -73,12 +71,8 @@ impl Hub {
         }
     }
 
-    pub(super) fn make_slippery(&self, avatar: &Rc<Avatar>, node: &BodyNode) {
-        PhysicsServer3D::singleton().body_set_param(
-            node.get_rid(),
-            BodyParameter::FRICTION,
-            &0.0.to_variant(),
-        );
+    pub(super) fn make_slippery(&self, avatar: &Rc<Avatar>, node: &AnyBody) {
+        node.suspend_friction();
         self.leaving.borrow_mut().slippery.push((avatar.clone(), SLIPPERY_TIME));
     }
 
@@ -100,6 +94,9 @@ impl Hub {
             let planes: &Option<Vec<Plane>> = frustum.get_or_init(|| {
                 let viewport =
                     Some(&self.driver).filter(|driver| driver.is_instance_valid())?.get_viewport()?;
+                if self.dimension.is_flat() {
+                    return Some(crate::flat::physics::view_of(&viewport));
+                }
                 Some(viewport.get_camera_3d()?.get_frustum().iter_shared().collect())
             });
             let bounds = self.scene.borrow().body(id).map(|body| body.world_bounds());
@@ -220,7 +217,8 @@ impl Hub {
             if fade.progress >= 1.0 {
                 self.retire(fade.avatar.clone());
             } else if fade.removal == Removal::Sink {
-                node.translate_object_local((fade.way_down * step).engine());
+                let sunk = node.get_transform().translated_local((fade.way_down * step).engine());
+                node.set_transform(sunk);
             } else {
                 // Physics would not keep a scale on the node.
                 let shrunk = glam::Affine3::from_scale_rotation_translation(
@@ -228,7 +226,8 @@ impl Hub {
                     glam::Quat::IDENTITY,
                     fade.center * fade.progress,
                 );
-                figure.borrow().view.place(&(shrunk * figure.borrow().frame()));
+                let frame = shrunk * figure.borrow().frame();
+                figure.borrow_mut().draw_at(&frame);
             }
             fade.progress < 1.0
         });

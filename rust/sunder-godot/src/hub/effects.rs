@@ -13,7 +13,7 @@ impl Hub {
     pub(super) fn cue_of(&self, effect: Effect) -> Cue {
         let avatar = effect.body.and_then(|id| self.avatar(id));
         let material =
-            avatar.and_then(|avatar| avatar.node()).and_then(|node| node.bind().material_at(effect.index));
+            avatar.and_then(|avatar| avatar.node()).and_then(|node| node.material_at(effect.index));
         let own = effect
             .body
             .and_then(|id| self.snapshot(id))
@@ -29,10 +29,11 @@ impl Hub {
     /// Spends a quiet frame on something that the first hit would otherwise have to make.
     pub(super) fn ready_effects(&self) {
         if !self.avatars.borrow().is_empty()
+            && !self.dimension.is_flat()
             && let Ok(mut stage) = self.stage.try_borrow_mut()
             && !stage.is_ready()
         {
-            stage.get_readier(&mut self.driver.clone().upcast());
+            stage.get_readier(&mut self.driver.to_node());
         }
     }
 
@@ -43,7 +44,8 @@ impl Hub {
         if cues.is_empty() && flames.is_empty() && smoke.is_empty() && stage.is_idle() {
             return;
         }
-        let (settings, mut parent) = (self.node().bind().effect_settings(), self.driver.clone().upcast());
+        let Some(host) = self.node().solid() else { return };
+        let (settings, mut parent) = (host.bind().effect_settings(), self.driver.to_node());
         for cue in cues {
             let sound = DestructibleMaterial::sound_for(cue.material.as_ref(), cue.kind);
             stage.play(&mut parent, &cue, &sound, &settings);

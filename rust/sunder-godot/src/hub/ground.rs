@@ -14,19 +14,21 @@ use crate::convert::{ToCore, ToEngine};
 /// Physics engines do not report shapes that merely touch.
 const PROBE_MARGIN: f32 = 2e-3;
 
-/// Takes the unit cube to a shape that is a box, or to the part of a half-space around `near`.
-fn as_unit_box(shape: &Foreign, near: Aabb) -> Option<Affine3> {
+/// Where a box or a world boundary is, with its half size or its plane.
+fn primitive(shape: &Foreign) -> Option<(Transform3D, Variant)> {
     let server = PhysicsServer3D::singleton();
-    let rid = server.body_get_shape(shape.rid, shape.shape);
-    let kind = Some(server.shape_get_type(rid))
-        .filter(|&kind| kind == ShapeType::BOX || kind == ShapeType::WORLD_BOUNDARY)?;
+    let rid = Some(server.body_get_shape(shape.rid, shape.shape))
+        .filter(|&rid| [ShapeType::BOX, ShapeType::WORLD_BOUNDARY].contains(&server.shape_get_type(rid)))?;
     let body: Transform3D = server.body_get_state(shape.rid, BodyState::TRANSFORM).try_to().ok()?;
-    let transform = body * server.body_get_shape_transform(shape.rid, shape.shape);
-    let (center, half_sides) = if kind == ShapeType::BOX {
-        let half_size: Vector3 = server.shape_get_data(rid).try_to().ok()?;
+    Some((body * server.body_get_shape_transform(shape.rid, shape.shape), server.shape_get_data(rid)))
+}
+
+/// Takes the unit cube to a box, or to the part of a half-space around `near`.
+fn as_unit_box((transform, data): (Transform3D, Variant), near: Aabb) -> Option<Affine3> {
+    let (center, half_sides) = if let Ok(half_size) = data.try_to::<Vector3>() {
         (transform.origin.core(), transform.basis.core() * Mat3::from_diagonal(half_size.core()))
     } else {
-        let plane = transform * server.shape_get_data(rid).try_to::<Plane>().ok()?;
+        let plane = transform * data.try_to::<Plane>().ok()?;
         let (normal, reach) =
             (plane.normal.core(), near.size().length() + plane.distance_to(near.center().engine()).abs());
         let (u, v) = normal.any_orthonormal_pair();
@@ -46,7 +48,9 @@ impl Space {
 
         let mut has_other_shapes = false;
         for shape in self.shapes_in(bounds, u32::MAX, &mut excluded, Foreign::is_ground) {
-            match as_unit_box(&shape, bounds) {
+            let primitive =
+                if self.is_flat() { crate::flat::physics::primitive(&shape) } else { primitive(&shape) };
+            match primitive.and_then(|primitive| as_unit_box(primitive, bounds)) {
                 Some(unit_box) => anchors.paint_all(&cells_touching_box(body, &unit_box, settings)),
                 None => has_other_shapes = true,
             }

@@ -4,19 +4,24 @@ use godot::prelude::*;
 use sunder_core::scene::{BodyId, Hit, Report, Scene};
 
 use super::Hub;
-use crate::convert::{OrReport, ToCore};
-use crate::nodes::{DestructionRequest, DestructionResult};
+use crate::convert::OrReport;
+use crate::twin::{AnyRequest, AnyResult, each};
 
 impl Hub {
-    pub fn blast_request(&self, position: Vector3, radius: f32, damage: f32) -> Gd<DestructionRequest> {
-        DestructionRequest::of_hit(&self.scene.borrow().blast_hit(position.core(), radius, damage))
+    pub(super) fn request_of(&self, hit: &Hit) -> AnyRequest {
+        AnyRequest::of_hit(self.dimension, hit, |_| {})
+    }
+
+    pub fn blast(&self, position: glam::Vec3, radius: f32, damage: f32) -> Result<AnyResult, String> {
+        let hit = self.scene.borrow().blast_hit(position, radius, damage);
+        self.explode(self.request_of(&hit), None)
     }
 
     /// Sets off at most `most` of the explosions that destroyed bodies have queued.
     pub(super) fn run_explosions(&self, most: usize) {
         let next = || self.scene.borrow_mut().next_explosion();
         for hit in std::iter::from_fn(next).take(most) {
-            self.explode(DestructionRequest::of_hit(&hit), None).or_report(&self.node());
+            self.explode(self.request_of(&hit), None).or_report(&self.node());
         }
     }
 
@@ -36,7 +41,7 @@ impl Hub {
     pub fn work<E: ToString>(
         &self,
         act: impl FnOnce(&mut Scene) -> Result<Report, E>,
-    ) -> Result<Gd<DestructionResult>, String> {
+    ) -> Result<AnyResult, String> {
         let (_timed, _nested) = (self.clock.timed(), self.nested()?);
         self.ensure_own_say()?;
         self.catch_up();
@@ -52,15 +57,15 @@ impl Hub {
         Ok(result)
     }
 
-    pub fn apply_damage(&self, id: BodyId, amount: f32) -> Result<Gd<DestructionResult>, String> {
+    pub fn apply_damage(&self, id: BodyId, amount: f32) -> Result<AnyResult, String> {
         self.avatar(id).inspect(|avatar| self.read_traits(avatar));
         let bounds = self.snapshot(id).map(|body| body.world_bounds()).unwrap_or_default();
         let result = self.work(|scene| Ok::<_, String>(scene.apply_damage(id, amount)))?;
-        let request = DestructionRequest::of_hit(&Hit {
+        let request = self.request_of(&Hit {
             damage: amount,
             ..Hit::sphere(bounds.center(), bounds.size().length() * 0.5)
         });
-        let damaged = result.bind().targets.iter_shared().next();
+        let damaged = each!(&result, |it| it.bind().targets.front().map(Gd::upcast::<Node>));
         damaged.inspect(|node| super::emit(node, "hit", &[request.to_variant()]));
         Ok(result)
     }

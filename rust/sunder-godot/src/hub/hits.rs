@@ -12,13 +12,12 @@ use super::avatar::{Avatar, Role};
 use super::outcome::Outcome;
 use super::{Hub, emit};
 use crate::convert::alive;
-use crate::nodes::{BodyNode, DestructionCaller, DestructionRequest, DestructionResult};
+use crate::twin::{AnyRequest, AnyResult, Bodies, each};
 
 /// Hits and flushes inside each other's signals.
 const MOST_NESTED: u32 = 64;
 
 pub(super) type Ground<'a> = &'a mut dyn FnMut(&Body, &Settings) -> Grid;
-type Request = Gd<DestructionRequest>;
 type Avatars = Vec<Rc<Avatar>>;
 
 pub(super) struct Nested<'a>(&'a Hub);
@@ -45,21 +44,21 @@ impl Hub {
     }
 
     /// The nodes of some bodies. That of a piece that has not landed is made now.
-    pub(super) fn nodes_of(&self, avatars: &[Rc<Avatar>]) -> Array<BodyNode> {
-        avatars.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect()
+    pub(super) fn nodes_of(&self, avatars: &[Rc<Avatar>]) -> Bodies {
+        Bodies(self.dimension, avatars.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect())
     }
 
     pub(super) fn avatars_of(&self, ids: &[BodyId]) -> Avatars {
         ids.iter().filter_map(|&id| self.avatar(id)).collect()
     }
 
-    fn detect(&self, request: &Request) -> Result<(Hit, Avatars), String> {
+    fn detect(&self, request: &AnyRequest) -> Result<(Hit, Avatars), String> {
         Hub::find(self.key).ok_or("a handler has freed its viewport")?;
         self.catch_up();
-        let hit = request.bind().to_core()?;
+        let hit = request.to_core()?;
         let mut found = self.avatars_of(&self.scene.borrow().bodies_in(&hit));
         found.retain(|avatar| {
-            avatar.role.get() != Role::Fading && request.bind().reaches_layer(self.layer_of(avatar))
+            avatar.role.get() != Role::Fading && request.read(|it| it.reaches_layer(self.layer_of(avatar)))
         });
         Ok((hit, found))
     }
@@ -69,8 +68,8 @@ impl Hub {
         avatar.node().map(|node| node.get_collision_layer()).or_else(inherited).unwrap_or(0)
     }
 
-    fn listed(&self, request: &Request, mut avatars: Avatars) -> Avatars {
-        let allows = request.bind().lists();
+    fn listed(&self, request: &AnyRequest, mut avatars: Avatars) -> Avatars {
+        let allows = request.read(|it| it.lists());
         avatars.retain(|avatar| {
             !avatar.is_gone() && self.scene.borrow().body(avatar.id).is_some_and(|body| allows(body.lineage))
         });
@@ -85,13 +84,13 @@ impl Hub {
         avatars
     }
 
-    pub(super) fn targets(&self, request: &Request) -> Result<(Hit, Avatars), String> {
+    pub(super) fn targets(&self, request: &AnyRequest) -> Result<(Hit, Avatars), String> {
         let (hit, detected) = self.detect(request)?;
         Ok((hit, self.breakable(self.listed(request, detected))))
     }
 
     /// Emits the caller's signals up to `targets_found`, whose handlers may change anything.
-    fn ask_caller(&self, caller: &Gd<DestructionCaller>, request: &Request) -> Result<(), String> {
+    fn ask_caller(&self, caller: &Gd<Node>, request: &AnyRequest) -> Result<(), String> {
         let signals = ["destruction_started", "objects_detected", "targets_filtered", "targets_found"];
         if !signals.iter().any(|&signal| caller.has_connections(signal)) {
             return Ok(());
@@ -109,23 +108,19 @@ impl Hub {
         Ok(())
     }
 
-    pub fn explode(
-        &self,
-        request: Request,
-        caller: Option<Gd<DestructionCaller>>,
-    ) -> Result<Gd<DestructionResult>, String> {
+    pub fn explode(&self, request: AnyRequest, caller: Option<Gd<Node>>) -> Result<AnyResult, String> {
         self.explode_for(request, caller, None)
     }
 
     /// `answers` is the peer that has asked for it, and that peer's number for it.
     pub(super) fn explode_for(
         &self,
-        request: Request,
-        caller: Option<Gd<DestructionCaller>>,
+        request: AnyRequest,
+        caller: Option<Gd<Node>>,
         answers: Option<(i32, u32)>,
-    ) -> Result<Gd<DestructionResult>, String> {
+    ) -> Result<AnyResult, String> {
         let (_timed, _nested) = (self.clock.timed(), self.nested()?);
-        request.bind().to_core()?;
+        request.to_core()?;
         caller.as_ref().map_or(Ok(()), |caller| self.ask_caller(caller, &request))?;
         if self.is_replica() {
             return self.ask_authority(request, alive(&caller));
@@ -138,7 +133,7 @@ impl Hub {
         self.hit_count.set(self.hit_count.get() + u64::from(is_enabled));
         self.tell_cause(&request, answers);
         let (report, result) =
-            (self.change(|scene, _| scene.hit(&hit, &ids_of(&targets))), DestructionResult::new_gd());
+            (self.change(|scene, _| scene.hit(&hit, &ids_of(&targets))), AnyResult::new(self.dimension));
         self.conclude(hit, &targets, &report, request, alive(&caller), result.clone());
         Ok(result)
     }
@@ -149,14 +144,14 @@ impl Hub {
         hit: Hit,
         targets: &[Rc<Avatar>],
         report: &Report,
-        request: Request,
-        caller: Option<Gd<DestructionCaller>>,
-        mut result: Gd<DestructionResult>,
+        request: AnyRequest,
+        caller: Option<Gd<Node>>,
+        mut result: AnyResult,
     ) {
         let damaged = self.avatars_of(&report.damaged);
         self.fill_in(&mut result, report, targets);
-        result.bind_mut().request = Some(request.clone());
-        let push = (hit.impulse != 0.0).then(|| (hit, request.bind().collision_mask));
+        result.set_request(&request);
+        let push = (hit.impulse != 0.0).then(|| (hit, request.collision_mask()));
         self.await_landing(Outcome { caller: alive(&caller), push, ..self.outcome_of(report, Some(result)) });
         for node in damaged.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect::<Vec<_>>() {
             emit(&node, "hit", &[request.to_variant()]);
@@ -187,17 +182,17 @@ impl Hub {
         }
     }
 
-    pub(super) fn result_of(&self, report: &Report, targets: &[Rc<Avatar>]) -> Gd<DestructionResult> {
-        let mut result = DestructionResult::new_gd();
+    pub(super) fn result_of(&self, report: &Report, targets: &[Rc<Avatar>]) -> AnyResult {
+        let mut result = AnyResult::new(self.dimension);
         self.fill_in(&mut result, report, targets);
         result
     }
 
-    fn fill_in(&self, result: &mut Gd<DestructionResult>, report: &Report, targets: &[Rc<Avatar>]) {
+    fn fill_in(&self, result: &mut AnyResult, report: &Report, targets: &[Rc<Avatar>]) {
         let mut by_material = VarDictionary::new();
         for &(id, index, count) in &report.removed_by_material {
             let node = self.avatar(id).and_then(|avatar| self.node_on_demand(&avatar));
-            if let Some(material) = node.and_then(|node| node.bind().material_at(index)) {
+            if let Some(material) = node.and_then(|node| node.material_at(index)) {
                 by_material.set(
                     &material,
                     by_material.get(&material).map_or(0, |sum| sum.to::<i64>()) + count as i64,
@@ -205,11 +200,13 @@ impl Hub {
             }
         }
         let targets = self.nodes_of(targets);
-        let mut fields = result.bind_mut();
-        (fields.targets, fields.removed_by_material) = (targets, by_material);
-        (fields.removed_voxels, fields.dust_voxels) =
-            (report.removed_voxels as i64, report.dust_voxels as i64);
-        fields.added_voxels = report.added_voxels as i64;
+        each!(result, |result| {
+            let mut fields = result.bind_mut();
+            (fields.targets, fields.removed_by_material) = (targets.typed(), by_material);
+            (fields.removed_voxels, fields.dust_voxels) =
+                (report.removed_voxels as i64, report.dust_voxels as i64);
+            fields.added_voxels = report.added_voxels as i64;
+        });
     }
 
     /// Runs a break of one body, which may be refused with a reason.
@@ -217,7 +214,7 @@ impl Hub {
         &self,
         id: BodyId,
         act: impl FnOnce(&mut Scene) -> Result<(Report, [Vec<BodyId>; 2]), String>,
-    ) -> Result<Gd<DestructionResult>, String> {
+    ) -> Result<AnyResult, String> {
         let (_timed, _nested) = (self.clock.timed(), self.nested()?);
         self.ensure_own_say()?;
         let avatar = self.avatar(id).ok_or("it has left its world")?;
@@ -232,17 +229,15 @@ impl Hub {
         let report = self.change(|_, _| report);
         let mut result = self.result_of(&report, &[avatar]);
         let [positive, negative] = sides.map(|ids| self.nodes_of(&self.avatars_of(&ids)));
-        result.bind_mut().positive = positive;
-        result.bind_mut().negative = negative;
+        each!(&mut result, |result| {
+            result.bind_mut().positive = positive.typed();
+            result.bind_mut().negative = negative.typed();
+        });
         self.await_landing(self.outcome_of(&report, Some(result.clone())));
         Ok(result)
     }
 
-    pub fn fracture(
-        &self,
-        id: BodyId,
-        settings: Option<FragSettings>,
-    ) -> Result<Gd<DestructionResult>, String> {
+    pub fn fracture(&self, id: BodyId, settings: Option<FragSettings>) -> Result<AnyResult, String> {
         self.break_body(id, |scene| {
             let settings = settings
                 .or_else(|| Some(FragSettings::clone(&scene.body(id)?.traits.frag)))
@@ -251,7 +246,7 @@ impl Hub {
         })
     }
 
-    pub fn slice(&self, id: BodyId, normal: Vec3, distance: f32) -> Result<Gd<DestructionResult>, String> {
+    pub fn slice(&self, id: BodyId, normal: Vec3, distance: f32) -> Result<AnyResult, String> {
         self.break_body(id, |scene| {
             let sliced = scene.slice(id, normal, distance).map_err(|refusal| refusal.to_string())?;
             Ok((sliced.report, [sliced.positive, sliced.negative]))

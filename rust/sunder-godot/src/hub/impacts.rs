@@ -15,8 +15,8 @@ use sunder_core::space::Motion;
 use super::avatar::{Avatar, Role};
 use super::touch::{Touch, hardest};
 use super::{Hub, emit};
-use crate::convert::{ToCore, ToEngine};
-use crate::nodes::BodyNode;
+use crate::convert::ToCore;
+use crate::twin::AnyBody;
 
 /// Smaller pieces can neither dent nor break, so physics is spared reporting their contacts.
 const LEAST_WATCHED_MASS: f32 = 100.0;
@@ -39,13 +39,16 @@ fn is_watched(avatar: &Avatar, body: &Body, mass: f32) -> bool {
 }
 
 /// Asks physics for the contacts of a body whose collisions matter.
-pub(super) fn watch(avatar: &Avatar, node: &BodyNode, body: &Body, mass: f32) {
+pub(super) fn watch(avatar: &Avatar, node: &AnyBody, body: &Body, mass: f32) {
     if is_watched(avatar, body, mass) && node.get_max_contacts_reported() < CONTACTS {
-        PhysicsServer3D::singleton().body_set_max_contacts_reported(node.get_rid(), CONTACTS);
+        node.report_contacts(CONTACTS);
     }
 }
 
-fn reported_touches(node: &BodyNode) -> Vec<Touch> {
+fn reported_touches(node: &AnyBody) -> Vec<Touch> {
+    if node.is_flat() {
+        return crate::flat::physics::reported_touches(node.get_rid());
+    }
     let Some(state) = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid()) else {
         return Vec::new();
     };
@@ -251,10 +254,10 @@ impl Hub {
     }
 
     pub(super) fn tell_impacted(&self, avatar: Rc<Avatar>, position: Vec3, speed: f32) {
-        self.announce(move |_| {
-            _ = avatar
-                .node()
-                .inspect(|node| emit(node, "impacted", &[position.engine().to_variant(), speed.to_variant()]))
+        self.announce(move |hub| {
+            _ = avatar.node().inspect(|node| {
+                emit(node, "impacted", &[hub.dimension.point(position), hub.dimension.speed(speed)])
+            })
         });
     }
 }

@@ -6,7 +6,6 @@ use std::collections::VecDeque;
 use std::rc::Rc;
 use std::time::Duration;
 
-use godot::prelude::*;
 use sunder_core::Set;
 use sunder_core::geometry::{TileGeometry, TileJob};
 use sunder_core::scene::{BodyId, Changes, Kick};
@@ -18,7 +17,6 @@ use super::avatar::{Arrival, Avatar, Origin, Role};
 use super::outcome::Outcome;
 use super::physics::{Plan, fit_for};
 use super::{Hub, emit};
-use crate::convert::ToEngine;
 use crate::figure::Tile;
 use crate::nodes::Heritage;
 
@@ -127,7 +125,8 @@ impl Hub {
             self.track_debris(&avatar);
         }
         let cues = std::mem::take(&mut changes.effects).into_iter().map(|effect| self.cue_of(effect));
-        let room = MOST_CUES.saturating_sub(self.cues.borrow().len());
+        let room =
+            if self.dimension.is_flat() { 0 } else { MOST_CUES.saturating_sub(self.cues.borrow().len()) };
         self.cues.borrow_mut().extend(cues.take(room));
         self.landings.borrow_mut().open.append(changes);
         self.schedule_landing();
@@ -182,7 +181,7 @@ impl Hub {
         let driver =
             Some(&self.driver).filter(|driver| driver.is_instance_valid() && driver.is_inside_tree());
         if let Some(driver) = driver.filter(|driver| self.has_landings() && !driver.can_process()) {
-            let (mut tree, land) = (driver.get_tree(), driver.callable("_land"));
+            let (mut tree, land) = (driver.get_tree(), driver.to_node().callable("_land"));
             if !tree.is_connected("process_frame", &land) {
                 tree.connect_flags("process_frame", &land, godot::classes::object::ConnectFlags::ONE_SHOT);
             }
@@ -232,7 +231,7 @@ impl Hub {
             outcomes.into_iter().for_each(|outcome| self.announce(|_| outcome.finish()));
         } else {
             let results = outcomes.into_iter().filter_map(|outcome| outcome.result);
-            results.for_each(|mut result| crate::nodes::DestructionResult::complete(&mut result));
+            results.for_each(|mut result| result.complete());
         }
     }
 
@@ -467,7 +466,7 @@ impl Hub {
             });
         }
         if !changed.is_empty() {
-            self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[changed.engine().to_variant()]));
+            self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[hub.dimension.bounds(changed)]));
         }
     }
 }

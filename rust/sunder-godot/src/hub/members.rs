@@ -13,6 +13,7 @@ use super::{Hub, ancestor};
 use crate::convert::{OrReport, ToCore};
 use crate::figure::{Tile, Tiles};
 use crate::nodes::{BodyNode, VoxelGroup};
+use crate::twin::{AnyBody, Embodied, Twin, each};
 
 /// What a node keeps of its body while it is out of the tree.
 pub struct Stash {
@@ -27,22 +28,20 @@ pub struct Stash {
     stretch: Mat3,
 }
 
-fn revision_of(node: &BodyNode) -> Option<u64> {
-    node.bind().model().map(|model| model.bind().revision)
+fn revision_of(node: &AnyBody) -> Option<u64> {
+    node.model().map(|model| model.bind().revision)
 }
 
-pub fn spec_of(node: &BodyNode, traits: Traits) -> BodySpec {
-    let body = node.bind();
-    let (grid, pivot) = body
-        .model()
-        .map(|model| (model.bind().core().grid.clone(), model.bind().core().pivot))
-        .unwrap_or_default();
-    BodySpec { grid, pivot, support: body.support_mode(), traits: Arc::new(traits), ..BodySpec::default() }
+pub fn spec_of(node: &impl Embodied, traits: Traits) -> BodySpec {
+    let node = node.any();
+    let (grid, pivot) =
+        (node.model().map(|model| model.bind().core().grid.clone()).unwrap_or_default(), node.pivot());
+    BodySpec { grid, pivot, support: node.support_mode(), traits: Arc::new(traits), ..BodySpec::default() }
 }
 
 /// All tiles of a body. Intact bodies share those of their model.
 fn all_tiles(
-    node: &BodyNode,
+    node: &AnyBody,
     body: &Body,
     job: TileJob,
     is_intact: bool,
@@ -56,7 +55,6 @@ fn all_tiles(
         batches.map(|(&key, geometry)| Tile::new(key, geometry, None)).collect()
     };
     let model = node
-        .bind()
         .model()
         .filter(|_| is_intact && [&job.shown, &job.solid].iter().all(|it| it.count() == body.grid().count()));
     match model {
@@ -65,68 +63,76 @@ fn all_tiles(
     }
 }
 
-fn show_anew(node: &mut BodyNode, frame: Affine3, tiles: Tiles, is_intact: bool) {
-    let (figure, look) = (node.bind().figure.clone(), node.bind().look());
-    let mut figure = figure.borrow_mut();
+fn show_anew(node: &mut AnyBody, frame: Affine3, tiles: Tiles, is_intact: bool) {
+    let shared = node.figure();
+    let mut figure = shared.borrow_mut();
     figure.clear();
     figure.set_frame(frame);
     figure.view.set_hidden(false);
     figure.view.set_intact(is_intact);
-    figure.set_tiles(&mut node.clone().upcast(), tiles, &look);
+    drop(figure);
+    node.show_tiles(&shared, tiles);
 }
 
 /// The editor only draws a body. Anything else would be saved into the scene.
-fn show_in_editor(node: &mut BodyNode) {
-    let traits = node.bind().usable_traits();
+fn show_in_editor(node: &mut AnyBody) {
+    let traits = node.usable_traits();
     let mut scene = Scene::new(super::workers(None));
     let id = scene.add(spec_of(node, traits));
     let Some(body) = scene.snapshot(id) else { return };
     let (frame, tiles) = (
-        node.bind().frame_about(body.pivot),
+        node.frame_about(body.pivot),
         all_tiles(node, &body, body.tile_job(Fit::None), true, &scene.workers),
     );
     show_anew(node, frame, tiles, true);
-    if node.get_shape_owners().is_empty() {
-        // Without an owner the editor asks for a collision shape.
+    // Without an owner the editor asks for a collision shape.
+    each!(node, |node| if node.get_shape_owners().is_empty() {
         node.clone().create_shape_owner(&*node);
-    }
+    });
 }
 
-pub fn enter(node: &mut BodyNode) {
+pub fn enter(node: &mut impl Embodied) {
+    let node = &mut node.any();
     if crate::editor::is_edited(node) {
         show_in_editor(node);
-    } else if node.bind().place.is_none() {
-        Hub::of(node).or_report(node).inspect(|hub| hub.admit(node));
-        crate::meshes::replace_original(node);
+    } else if node.place().is_none() {
+        Hub::serving(&node.to_node(), node.dimension()).or_report(node).inspect(|hub| hub.admit(node));
+        if let Twin::Solid(node) = node {
+            crate::meshes::replace_original(node);
+        }
     }
 }
 
-pub fn leave(node: &mut BodyNode) {
-    let Some((hub, id)) = node.bind().home() else { return };
+pub fn leave(node: &mut impl Embodied) {
+    let node = &mut node.any();
+    let Some((hub, id)) = node.home() else { return };
     let Some(avatar) = hub.avatar(id) else { return };
     let (run, mass_scale, is_altered, stretch) =
         (hub.run(), avatar.mass_scale.get(), avatar.is_altered.get(), avatar.stretch.get());
     hub.may_have_orphans.set(true);
     let body = hub.expel(id);
     let model_revision = revision_of(node);
-    node.bind_mut().stash =
+    let new =
         body.map(|body| Stash { body, run, is_void: false, model_revision, mass_scale, is_altered, stretch });
+    node.with_stash(|stash| *stash = new);
 }
 
 /// Builds a body anew from its properties.
-pub fn rebuild(node: &mut BodyNode, keeps_damage: bool) {
+pub fn rebuild(node: &mut impl Embodied, keeps_damage: bool) {
+    let node = &mut node.any();
     leave(node);
     if node.is_inside_tree() {
-        node.bind_mut().stash.iter_mut().for_each(|stash| stash.is_void = !keeps_damage);
+        node.with_stash(|stash| stash.iter_mut().for_each(|stash| stash.is_void = !keeps_damage));
         enter(node);
     } else if !keeps_damage {
-        node.bind_mut().stash = None;
+        node.with_stash(Option::take);
     }
 }
 
 /// A body that has been hit takes only the colors and materials of its changed model.
-pub fn follow_model(node: &mut BodyNode) {
-    let home = node.bind().home();
+pub fn follow_model(node: &mut impl Embodied) {
+    let node = &mut node.any();
+    let home = node.home();
     if home.and_then(|(hub, id)| hub.avatar(id)).is_some_and(|avatar| avatar.is_altered.get()) {
         refresh_traits(node);
     } else {
@@ -135,8 +141,8 @@ pub fn follow_model(node: &mut BodyNode) {
 }
 
 /// Puts a node that has come loose where it last stood, at rest.
-pub(super) fn put_back(node: &mut BodyNode) {
-    let stood = node.bind_mut().stood.take();
+pub(super) fn put_back(node: &mut AnyBody) {
+    let stood = node.with_stood(Option::take);
     if let Some((transform, was_top_level)) = stood {
         node.set_as_top_level(was_top_level);
         node.set_transform(transform);
@@ -146,11 +152,12 @@ pub(super) fn put_back(node: &mut BodyNode) {
     node.set_angular_velocity(Vector3::ZERO);
 }
 
-pub fn restore(node: &mut BodyNode) -> Result<(), String> {
-    if node.bind().is_piece {
+pub fn restore(node: &mut impl Embodied) -> Result<(), String> {
+    let node = &mut node.any();
+    if node.is_piece() {
         return Err("a piece cannot be restored. Restore the body that it came from".into());
     }
-    let home = node.bind().home();
+    let home = node.home();
     home.iter().try_for_each(|(hub, _)| hub.ensure_own_say())?;
     let told = home.as_ref().and_then(|(hub, id)| hub.avatar(*id)).map(|avatar| avatar.state.get());
     let pieces = home.as_ref().map(|(hub, id)| hub.pieces_of(*id)).unwrap_or_default();
@@ -176,14 +183,15 @@ pub fn restore(node: &mut BodyNode) -> Result<(), String> {
     Ok(())
 }
 
-fn at_home(node: &BodyNode, act: impl FnOnce(&Hub, &Avatar)) {
-    let home = node.bind().home();
+fn at_home(node: &AnyBody, act: impl FnOnce(&Hub, &Avatar)) {
+    let home = node.home();
     if let Some((hub, avatar)) = home.and_then(|(hub, id)| hub.avatar(id).map(|avatar| (hub, avatar))) {
         act(&hub, &avatar);
     }
 }
 
-pub fn refresh_traits(node: &mut BodyNode) {
+pub fn refresh_traits(node: &mut impl Embodied) {
+    let node = &mut node.any();
     at_home(node, |hub, avatar| {
         hub.read_traits(avatar);
         hub.fit_mass(avatar);
@@ -192,12 +200,14 @@ pub fn refresh_traits(node: &mut BodyNode) {
     });
 }
 
-pub fn refresh_support(node: &mut BodyNode) {
-    let support = node.bind().support_mode();
-    if let Some(stash) = &mut node.bind_mut().stash {
-        let body = Arc::make_mut(&mut stash.body);
-        (body.support, body.is_free) = (support, support == sunder_core::scene::Support::None);
-    }
+pub fn refresh_support(node: &mut impl Embodied) {
+    let node = &mut node.any();
+    let support = node.support_mode();
+    node.with_stash(|stash| {
+        if let Some(body) = stash.as_mut().map(|stash| Arc::make_mut(&mut stash.body)) {
+            (body.support, body.is_free) = (support, support == sunder_core::scene::Support::None);
+        }
+    });
     at_home(node, |hub, avatar| {
         hub.read_options();
         hub.read_pose(avatar.id);
@@ -205,7 +215,8 @@ pub fn refresh_support(node: &mut BodyNode) {
     });
 }
 
-pub fn refresh_collider(node: &mut BodyNode) {
+pub fn refresh_collider(node: &mut impl Embodied) {
+    let node = &mut node.any();
     at_home(node, |hub, avatar| {
         avatar.fit.set(None);
         hub.touch(avatar.id);
@@ -213,18 +224,18 @@ pub fn refresh_collider(node: &mut BodyNode) {
 }
 
 pub fn refresh_look(node: &mut BodyNode) {
-    at_home(node, |hub, avatar| hub.thaw(avatar.id));
+    at_home(&node.any(), |hub, avatar| hub.thaw(avatar.id));
     let body = node.bind();
     body.figure.try_borrow_mut().iter_mut().for_each(|figure| figure.view.set_look(&body.look()));
 }
 
 impl Hub {
-    fn admit(&self, node: &mut BodyNode) {
+    fn admit(&self, node: &mut AnyBody) {
         let _timed = self.clock.timed();
         self.drop_orphans();
         self.read_options();
-        let (is_piece, revision) = (node.bind().is_piece, revision_of(node));
-        let mut stash = node.bind_mut().stash.take();
+        let (is_piece, revision) = (node.is_piece(), revision_of(node));
+        let mut stash = node.with_stash(Option::take);
         let is_outdated = |stash: &mut Stash| {
             stash.is_void || !(stash.is_altered || is_piece || stash.model_revision == revision)
         };
@@ -233,22 +244,23 @@ impl Hub {
             .take_if(is_outdated)
             .filter(|stash| is_own(stash.run, stash.body.id))
             .map(|stash| stash.body.id);
-        let group = ancestor::<VoxelGroup>(&node.clone().upcast())
+        let group = ancestor::<VoxelGroup>(&node.to_node())
+            .filter(|_| !node.is_flat())
             .map_or(0, |mut group| group.bind_mut().id_in(self));
         let kept = stash.as_ref().map(|stash| (stash.mass_scale, stash.is_altered, stash.stretch));
         let (mass_scale, is_altered, stretch) = kept.unwrap_or((1.0, false, Mat3::IDENTITY));
         let (id, frame) = match stash {
             Some(Stash { body, run, .. }) => {
-                let frame = Affine3::from_mat3(stretch) * node.bind().frame_about(body.pivot);
+                let frame = Affine3::from_mat3(stretch) * node.frame_about(body.pivot);
                 let pose = super::poses::usable(node.get_global_transform().core() * frame).unwrap_or(frame);
                 let was_here = is_own(run, body.id);
                 let group = if was_here && body.is_free { body.group } else { group };
                 (self.scene.borrow_mut().readmit(Arc::unwrap_or_clone(body), pose, group, was_here), frame)
             }
             None => {
-                let traits = node.bind().usable_traits();
+                let traits = node.usable_traits();
                 let spec = BodySpec { group, ..spec_of(node, traits) };
-                let frame = node.bind().frame_about(spec.pivot);
+                let frame = node.frame_about(spec.pivot);
                 let pose = super::poses::usable(node.get_global_transform().core() * frame).unwrap_or(frame);
                 let id = old_id.unwrap_or_else(|| BodyId(self.next_id()));
                 (self.scene.borrow_mut().add_as(id, BodySpec { pose, ..spec }), frame)
@@ -299,6 +311,7 @@ impl Hub {
         avatar.node_id().and_then(|node| self.ids_by_node.borrow_mut().remove(&node));
         self.release_rubble(&avatar);
         self.debris.borrow_mut().forget(id);
+        self.scene.borrow_mut().chips.pictures.remove(&id);
         self.proxied.borrow_mut().remove(&id);
         self.authored.borrow_mut().remove(&id);
     }
@@ -325,8 +338,11 @@ impl Hub {
             other.bind().place.filter(|place| place.world == self.key).map(|place| place.id)
         };
         let lineage_of = |other: &BodyNode| Some(self.snapshot(id_of(other)?)?.lineage);
-        let (traits, rule) =
-            (node.bind().traits(avatar.mass_scale.get(), lineage_of), node.bind().rule(id_of));
+        let (traits, rule) = node.traits_and_rule(avatar.mass_scale.get(), id_of, lineage_of);
+        if let Twin::Flat(sprite) = &node {
+            let picture = sprite.bind().sheet().map(|sheet| (avatar.id, sheet.picture.clone()));
+            self.scene.borrow_mut().chips.pictures.extend(picture);
+        }
         let is_new_fault = avatar.fault.replace(traits.as_ref().err().cloned()) != *avatar.fault.borrow();
         self.scene.borrow_mut().set_rule(avatar.id, rule);
         match traits {
@@ -340,7 +356,7 @@ impl Hub {
     fn fit_mass(&self, avatar: &Avatar) {
         let (Some(node), Some(body)) = (avatar.node(), self.snapshot(avatar.id)) else { return };
         let whole_mass = body.mass_properties().mass / body.voxel_share();
-        let scale = match node.bind().mass_override() {
+        let scale = match node.mass_override() {
             Some(mass) if whole_mass > 0.0 => avatar.mass_scale.get() * mass / whole_mass,
             None if !avatar.is_piece => 1.0,
             _ => return,

@@ -1,4 +1,4 @@
-//! One hub for each `World3D` owns the core's scene, and keeps the engine in step with it.
+//! One hub for each `World3D` or `World2D` owns the core's scene, and keeps the engine in step with it.
 //!
 //! A hit goes through `hits` into the core, and its changes through `landing` and `physics` back out.
 //! Any call into the engine may run a user's script, which may call back in. So each part of the
@@ -57,9 +57,10 @@ pub use physics::fit_of;
 pub use pool::return_to_pool;
 pub use sharing::{Refusal, Tidings};
 pub use space::{Foreign, Space};
+pub use touch::Touch;
 
 use crate::effects::{Cue, Stage};
-use crate::nodes::DestructionWorld;
+use crate::twin::{AnyWorld, Dimension, Handle, SOLID};
 use avatar::Avatar;
 
 /// A world's settings, checked and scaled by its quality.
@@ -87,13 +88,14 @@ pub struct Options {
 type Announcement = Box<dyn FnOnce(&Hub)>;
 
 pub struct Hub {
-    /// Its `World3D`.
+    /// Its `World3D` or `World2D`.
     key: InstanceId,
+    dimension: Dimension,
     space: space::Space,
     /// The automatic node, whose notifications drive the hub.
-    driver: Gd<DestructionWorld>,
+    driver: AnyWorld,
     /// The nodes in the scene. The last gives the settings.
-    hosts: RefCell<Vec<Gd<DestructionWorld>>>,
+    hosts: RefCell<Vec<AnyWorld>>,
     options: RefCell<Options>,
     /// Changes each time the world starts afresh, when ids start over.
     run: Cell<u64>,
@@ -189,9 +191,9 @@ pub fn descendants(node: &Node, class: &str) -> Array<Gd<Node>> {
 }
 
 /// Does nothing if the object has been freed.
-fn emit<T: Inherits<Object>>(object: &Gd<T>, signal: &str, arguments: &[Variant]) {
-    if object.is_instance_valid() {
-        object.clone().upcast().emit_signal(signal, arguments);
+fn emit(object: &impl Handle, signal: &str, arguments: &[Variant]) {
+    if let Ok(mut object) = object.object() {
+        object.emit_signal(signal, arguments);
     }
 }
 
@@ -200,41 +202,48 @@ impl Hub {
         HUBS.with_borrow(|hubs| hubs.iter().find(|hub| hub.key == world).cloned())
     }
 
-    /// The hub of a node's world, which is made on first use.
+    /// The hub of a node's `World3D`.
     pub fn of<T: Inherits<Node>>(node: &Gd<T>) -> Result<Rc<Self>, String> {
+        Self::serving(node, SOLID)
+    }
+
+    /// The hub of a node's world, which is made on first use.
+    pub fn serving<T: Inherits<Node>>(node: &Gd<T>, dimension: Dimension) -> Result<Rc<Self>, String> {
         if !godot::init::is_main_thread() {
             return Err("destruction must be called from the main thread. Use call_deferred()".into());
         }
         let viewport = node.clone().upcast().get_viewport().ok_or("it is not in the tree. Add it first")?;
-        let world = viewport.find_world_3d().ok_or("its viewport has no World3D")?;
-        match Self::find(world.instance_id()) {
+        let world = dimension.world_of(&viewport).ok_or("its viewport has no world")?;
+        match Self::find(world.0) {
             Some(hub) => Ok(hub),
             None if crate::editor::is_edited(&viewport) => {
                 Err("destruction does not run in the editor".into())
             }
-            None => Ok(Self::open(viewport, &world)),
+            None => Ok(Self::open(viewport, dimension, world)),
         }
     }
 
-    fn open(viewport: Gd<Viewport>, world: &Gd<godot::classes::World3D>) -> Rc<Self> {
+    fn open(
+        viewport: Gd<Viewport>,
+        dimension: Dimension,
+        world @ (key, space): (InstanceId, Rid),
+    ) -> Rc<Self> {
         let outward =
             std::iter::successors(Some(viewport.clone()), |inner| inner.get_parent()?.get_viewport());
         let outermost =
-            outward.filter(|outer| outer.find_world_3d().as_ref() == Some(world)).last().unwrap_or(viewport);
-        let mut driver = DestructionWorld::automatic();
-        driver.bind_mut().world = Some(world.instance_id());
-        driver.bind_mut().is_automatic = true;
-        driver.set_name("DestructionWorld");
+            outward.filter(|outer| dimension.world_of(outer) == Some(world)).last().unwrap_or(viewport);
+        let mut driver = AnyWorld::driver(dimension, key);
         // Last, so that the hits of this frame's scripts land in this frame.
         driver.set_process_priority(i32::MAX);
         driver.set_physics_process_priority(i32::MAX);
         driver.set_process_internal(true);
         driver.set_physics_process_internal(true);
         driver.call_deferred("_join", &[outermost.instance_id().to_variant()]);
-        let options = driver.bind().options();
+        let options = driver.options();
         let hub = Rc::new(Self {
-            key: world.instance_id(),
-            space: space::Space::new(world.get_space()),
+            key,
+            dimension,
+            space: Space::of(space, dimension),
             driver,
             hosts: RefCell::default(),
             scene: RefCell::new(Scene::new(workers(options.worker_threads))),
@@ -315,23 +324,23 @@ impl Hub {
         self.stage.try_borrow_mut().iter_mut().for_each(|stage| stage.clear());
     }
 
-    pub fn host(&self, node: &mut Gd<DestructionWorld>) {
-        node.bind_mut().world = Some(self.key);
+    pub fn host(&self, node: &mut AnyWorld) {
+        node.set_world(Some(self.key));
         self.hosts.borrow_mut().push(node.clone());
     }
 
-    pub fn unhost(&self, node: &mut Gd<DestructionWorld>) {
-        node.bind_mut().world = None;
+    pub fn unhost(&self, node: &mut AnyWorld) {
+        node.set_world(None);
         self.hosts.borrow_mut().retain(|host| host != node);
     }
 
     /// The node that gives the settings and emits the signals.
-    pub fn node(&self) -> Gd<DestructionWorld> {
+    pub fn node(&self) -> AnyWorld {
         self.hosts.borrow().last().unwrap_or(&self.driver).clone()
     }
 
     fn read_options(&self) {
-        let Some(new) = Some(self.node()).filter(Gd::is_instance_valid).map(|node| node.bind().options())
+        let Some(new) = Some(self.node()).filter(|it| it.is_instance_valid()).map(|node| node.options())
         else {
             return;
         };
@@ -388,6 +397,7 @@ impl Hub {
     pub fn tick(&self, seconds: f32) {
         let _timed = self.clock.timed();
         self.read_options();
+        self.poll_motion(true);
         self.read_moved();
         self.track_group_motion(seconds);
         if self.is_replica() {
@@ -431,8 +441,10 @@ impl Hub {
         let budget = self.options.borrow().frame_budget;
         let Some(seconds) = self.clock.seconds_to_draw(seconds, budget) else { return };
         self.show_chips(seconds);
-        self.show_effects(seconds);
-        self.show_stress(false);
+        if !self.dimension.is_flat() {
+            self.show_effects(seconds);
+            self.show_stress(false);
+        }
         self.clock.drawing.set(self.clock.spent() - before);
     }
 }

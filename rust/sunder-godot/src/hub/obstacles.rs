@@ -66,7 +66,7 @@ impl Hub {
 
     /// `None` for a piece.
     pub fn authored_node(&self, id: BodyId) -> Option<BodyNode> {
-        self.avatar(id).filter(|avatar| !avatar.is_piece)?.node()
+        self.avatar(id).filter(|avatar| !avatar.is_piece)?.voxel_node()
     }
 
     pub fn worker_count(&self) -> usize {
@@ -82,6 +82,6 @@ impl Hub {
 
     /// The object that emits `geometry_changed`.
     pub fn announcer(&self) -> Option<Gd<Object>> {
-        (self.driver.is_instance_valid() || !self.hosts.borrow().is_empty()).then(|| self.node().upcast())
+        (self.driver.is_instance_valid() || !self.hosts.borrow().is_empty()).then(|| self.node().typed())
     }
 }

@@ -2,19 +2,19 @@
 
 use std::rc::Rc;
 
-use godot::classes::RigidBody3D;
 use godot::prelude::*;
 use sunder_core::scene::{Hit, Report};
 
 use super::avatar::{Avatar, Role};
-use super::{Hub, emit};
+use super::{Foreign, Hub, emit};
 use crate::convert::{ToCore, ToEngine, alive};
-use crate::nodes::{BodyNode, DestructionCaller, DestructionResult};
+use crate::twin::{AnyResult, AnyRigid, Bodies, Dimension, each};
 
 /// A break that has not wholly landed.
 pub struct Outcome {
-    pub result: Option<Gd<DestructionResult>>,
-    pub caller: Option<Gd<DestructionCaller>>,
+    pub dimension: Dimension,
+    pub result: Option<AnyResult>,
+    pub caller: Option<Gd<Node>>,
     /// For the game's own rigid bodies on some layers.
     pub push: Option<(Hit, u32)>,
     pub fragments: Vec<Rc<Avatar>>,
@@ -25,8 +25,9 @@ pub struct Outcome {
     pub told: usize,
 }
 
-fn landed(avatars: &[Rc<Avatar>]) -> Array<BodyNode> {
-    avatars.iter().filter_map(|avatar| avatar.landed_node().or_else(|| avatar.reparented_node())).collect()
+fn landed(dimension: Dimension, avatars: &[Rc<Avatar>]) -> Bodies {
+    let nodes = avatars.iter().filter_map(|avatar| avatar.landed_node().or_else(|| avatar.reparented_node()));
+    Bodies(dimension, nodes.collect())
 }
 
 impl Outcome {
@@ -36,28 +37,35 @@ impl Outcome {
         if let Some(caller) = alive(&self.caller).filter(|_| done > self.told) {
             let (batch, progress) =
                 (self.fragments[self.told..done].to_vec(), done as f32 / self.fragments.len() as f32);
-            hub.announce(move |_| {
-                emit(&caller, "fragment_batch_created", &[landed(&batch).to_variant(), progress.to_variant()])
+            hub.announce(move |hub| {
+                emit(
+                    &caller,
+                    "fragment_batch_created",
+                    &[landed(hub.dimension, &batch).to_variant(), progress.to_variant()],
+                )
             });
         }
         self.told = done;
     }
 
     pub(super) fn finish(self) {
+        let landed = |avatars| landed(self.dimension, avatars);
         let (fragments, islands) = (landed(&self.fragments), landed(&self.islands));
         for (source, pieces) in &self.broods {
             let pieces = landed(pieces);
             source
                 .node()
-                .filter(|_| !pieces.is_empty())
+                .filter(|_| !pieces.1.is_empty())
                 .inspect(|node| emit(node, "fragments_created", &[pieces.to_variant()]));
         }
         let Some(mut result) = self.result else { return };
-        result.bind_mut().fragments = fragments;
-        result.bind_mut().islands = islands;
-        DestructionResult::complete(&mut result);
+        each!(&mut result, |result| {
+            result.bind_mut().fragments = fragments.typed();
+            result.bind_mut().islands = islands.typed();
+        });
+        result.complete();
         if let Some(caller) = &self.caller {
-            let request = result.bind().request.to_variant();
+            let request = each!(&result, |it| it.bind().request.to_variant());
             emit(caller, "fragments_completed", &[landed(&self.fragments).to_variant()]);
             emit(caller, "islands_created", &[landed(&self.islands).to_variant(), request]);
             emit(caller, "destruction_completed", &[result.to_variant()]);
@@ -66,7 +74,7 @@ impl Outcome {
 }
 
 impl Hub {
-    pub(super) fn outcome_of(&self, report: &Report, result: Option<Gd<DestructionResult>>) -> Outcome {
+    pub(super) fn outcome_of(&self, report: &Report, result: Option<AnyResult>) -> Outcome {
         let (fragments, islands) = (self.avatars_of(&report.fragments), self.avatars_of(&report.islands));
         let mut broods = std::collections::BTreeMap::<_, Vec<_>>::new();
         for piece in fragments.iter().chain(&islands) {
@@ -78,14 +86,23 @@ impl Hub {
         }
         let broods =
             broods.into_iter().filter_map(|(source, pieces)| Some((self.avatar(source)?, pieces))).collect();
-        Outcome { result, caller: None, push: None, fragments, islands, broods, told: 0 }
+        Outcome {
+            dimension: self.dimension,
+            result,
+            caller: None,
+            push: None,
+            fragments,
+            islands,
+            broods,
+            told: 0,
+        }
     }
 
     /// Gives a hit's impulse to the game's own rigid bodies in its shape.
     pub(super) fn push_foreign(&self, hit: &Hit, mask: u32) {
         let shapes = self.foreign_shapes(hit.shape.bounds(&hit.transform), mask);
-        let mut bodies: Vec<_> = shapes.iter().filter_map(|shape| shape.as_a::<RigidBody3D>()).collect();
-        bodies.sort_by_key(Gd::instance_id);
+        let mut bodies: Vec<_> = shapes.iter().filter_map(Foreign::rigid).collect();
+        bodies.sort_by_key(AnyRigid::instance_id);
         bodies.dedup();
         for mut body in bodies {
             let impulse = hit.impulse_on(body.get_global_position().core(), body.get_mass());

@@ -3,8 +3,6 @@
 use std::rc::Rc;
 
 use glam::{Affine3, Mat3};
-use godot::classes::RigidBody3D;
-use godot::classes::rigid_body_3d::CenterOfMassMode;
 use godot::prelude::*;
 use sunder_core::debris::{LARGE_ISLAND, SMALL_DEBRIS};
 use sunder_core::geometry::TileJob;
@@ -17,7 +15,8 @@ use super::avatar::{Arrival, Avatar, Role};
 use super::{Hub, ancestor, emit};
 use crate::convert::{ToCore, ToEngine};
 use crate::figure::{ColliderMode, Tile, Tiles};
-use crate::nodes::{BodyNode, DestructibleVoxel, VoxelGroup};
+use crate::nodes::VoxelGroup;
+use crate::twin::AnyBody;
 
 /// What one body is to become, as of the moment when its tiles were asked for.
 pub struct Plan {
@@ -59,14 +58,14 @@ impl Plan {
         }
     }
 
-    pub fn show_tiles(&mut self, node: BodyNode) {
-        let (Some(figure), look) = (self.avatar.figure(), node.bind().look()) else { return };
+    pub fn show_tiles(&mut self, node: AnyBody) {
+        let Some(figure) = self.avatar.figure() else { return };
         let mut blank = figure.borrow_mut().view.blank.take();
         self.tiles
             .extend(self.geometry.drain(..).map(|(key, geometry)| Tile::new(key, geometry, blank.take())));
         self.has_new_tiles |= !self.tiles.is_empty();
         figure.borrow_mut().view.set_intact(!self.avatar.is_altered.get());
-        figure.borrow_mut().set_tiles(&mut node.upcast(), std::mem::take(&mut self.tiles), &look);
+        node.show_tiles(&figure, std::mem::take(&mut self.tiles));
     }
 
     pub fn is_shaped(&self) -> bool {
@@ -77,7 +76,7 @@ impl Plan {
     pub fn shape_ahead(&mut self, is_jolt: bool) -> bool {
         const BOXES_IN_STEP: usize = 48;
         let is_ahead = self.role == Role::Dynamic && self.avatar.role.get() == Role::Unborn;
-        let node = self.avatar.node().filter(|node| is_ahead && !node.is_inside_tree());
+        let node = self.avatar.voxel_node().filter(|node| is_ahead && !node.is_inside_tree());
         let (Some(node), Some(figure)) = (node, self.avatar.figure()) else { return false };
         let (mode @ (ColliderMode::Smart | ColliderMode::Exact), _) = self.avatar.collider() else {
             return false;
@@ -106,7 +105,7 @@ pub fn fit_of(collider: (ColliderMode, f32), is_piece: bool, body: &Body) -> Fit
             let most_per_tile = match body.tiling {
                 Tiling::Whole if is_piece => MOST_ON_SMALL_PIECE,
                 Tiling::Whole => MOST_MOVING_BOXES,
-                Tiling::Cubes => (MOST_MOVING_BOXES * 4 / body.grid().chunk_count().max(4)).max(4),
+                _ => (MOST_MOVING_BOXES * 4 / body.grid().chunk_count().max(4)).max(4),
             };
             Fit::Loose { tightness: if is_piece { tightness } else { 1.0 }, most_per_tile }
         }
@@ -120,9 +119,9 @@ fn transform_of(body: &Body) -> Affine3 {
 }
 
 /// Keeps a body's scale in its meshes and shapes, for a node that will have none.
-fn bake_scale(avatar: &Avatar, node: &BodyNode, body: &Body, axes: Mat3) {
-    let unscaled = node.bind().frame_about(body.pivot);
-    let stretch = axes.transpose() * body.pose.matrix3 * (1.0 / unscaled.x_axis.x);
+fn bake_scale(avatar: &Avatar, node: &AnyBody, body: &Body, axes: Mat3) {
+    let unscaled = node.frame_about(body.pivot);
+    let stretch = axes.transpose() * body.pose.matrix3 * unscaled.matrix3.inverse();
     let stretch = if stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4) { Mat3::IDENTITY } else { stretch };
     avatar.stretch.set(stretch);
     avatar.figure().inspect(|figure| figure.borrow_mut().set_frame(Affine3::from_mat3(stretch) * unscaled));
@@ -135,7 +134,7 @@ impl Hub {
     }
 
     /// The node of a piece that has not landed, made and dressed, but not in the tree.
-    pub(super) fn make_node(&self, avatar: &Avatar) -> Option<BodyNode> {
+    pub(super) fn make_node(&self, avatar: &Avatar) -> Option<AnyBody> {
         if let Some(node) = avatar.node() {
             return Some(node);
         }
@@ -148,13 +147,13 @@ impl Hub {
     }
 
     /// A node for scripts. That of a piece that has not landed waits in the tree, frozen and unseen.
-    pub(super) fn node_on_demand(&self, avatar: &Avatar) -> Option<BodyNode> {
+    pub(super) fn node_on_demand(&self, avatar: &Avatar) -> Option<AnyBody> {
         let mut node = self.make_node(avatar)?;
         if avatar.role.get() == Role::Unborn && node.get_parent().is_none() {
             node.set_transform(transform_of(&*self.snapshot(avatar.id)?).engine());
-            DestructibleVoxel::hold_still(&mut node, false);
+            node.hold_still(false);
             if let Some(mut parent) = self.parent_for(avatar).filter(|parent| parent.is_node_ready()) {
-                parent.add_child(&node);
+                parent.add_child(&node.to_node());
             }
         }
         avatar.node()
@@ -163,7 +162,7 @@ impl Hub {
     pub(super) fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
         let parent =
             Gd::<Node>::try_from_instance_id(avatar.origin.borrow().as_ref()?.heritage.parent?).ok()?;
-        (parent.get_viewport()?.find_world_3d()?.instance_id() == self.key).then_some(parent)
+        (self.dimension.world_of(&*parent.get_viewport()?)?.0 == self.key).then_some(parent)
     }
 
     /// Whether a piece's parent is adding its own children, and can take no other.
@@ -238,16 +237,16 @@ impl Hub {
     }
 
     /// Readies a node that has stood for moving by itself.
-    fn loosen(&self, avatar: &Avatar, node: &mut BodyNode, body: &Body) {
+    fn loosen(&self, avatar: &Avatar, node: &mut AnyBody, body: &Body) {
         let stood = (node.get_transform(), node.is_set_as_top_level());
-        node.bind_mut().stood.get_or_insert(stood);
+        node.with_stood(|first| *first.get_or_insert(stood));
         let (origin, axes) = (node.get_global_position(), orientation(&body.pose));
         bake_scale(avatar, node, body, axes);
-        DestructibleVoxel::hold_still(node, false);
+        node.hold_still(false);
         if body.group != 0 || avatar.is_piece {
             node.set_as_top_level(true);
         }
-        if !node.get_global_basis().core().abs_diff_eq(axes, 1e-4) {
+        if !node.get_global_transform().basis.core().abs_diff_eq(axes, 1e-4) {
             node.set_global_transform(Transform3D::new(axes.engine(), origin));
         }
         node.force_update_transform();
@@ -265,33 +264,28 @@ impl Hub {
             return;
         }
         avatar.role.set(plan.role);
-        let (mut rigid, mode, is_jolt) =
-            (node.clone().upcast::<RigidBody3D>(), avatar.collider().0, self.space.is_jolt);
+        let (mode, is_jolt) = (avatar.collider().0, self.space.is_jolt);
         let frame = figure.borrow().frame();
         let riders = self.seat_riders(plan, &node);
         match plan.role {
             Role::Dynamic => {
-                let mut passengers = vec![figure.borrow().collider.as_passenger(avatar.id.0, mode, frame)];
+                let mut passengers = vec![figure.borrow().as_passenger(avatar.id.0, mode, frame)];
                 for (rider, offset) in &riders {
                     let Some(figure) = rider.figure() else { continue };
                     let frame = offset.core() * figure.borrow().frame();
-                    passengers.push(figure.borrow().collider.as_passenger(
-                        rider.id.0,
-                        rider.collider().0,
-                        frame,
-                    ));
+                    passengers.push(figure.borrow().as_passenger(rider.id.0, rider.collider().0, frame));
                 }
-                figure.borrow_mut().collider.apply_own(&mut rigid, &passengers, is_jolt);
+                figure.borrow_mut().carry(&node, &passengers, is_jolt);
                 self.set_moving(plan, &mut node, &body, old_role);
             }
             Role::Standing if !plan.has_new_tiles && old_role == Role::Standing => {}
             Role::Standing => {
-                DestructibleVoxel::hold_still(&mut node, body.group != 0 && !body.is_free);
-                figure.borrow_mut().collider.apply_standing(&mut rigid, mode, frame, is_jolt);
+                node.hold_still(body.group != 0 && !body.is_free);
+                figure.borrow_mut().stand(&node, mode, is_jolt);
             }
             _ => {
-                DestructibleVoxel::hold_still(&mut node, false);
-                figure.borrow_mut().collider.apply_own(&mut rigid, &[], is_jolt);
+                node.hold_still(false);
+                figure.borrow_mut().carry(&node, &[], is_jolt);
             }
         }
         if plan.role != Role::Dynamic && (plan.has_new_tiles || old_role != plan.role) {
@@ -299,14 +293,14 @@ impl Hub {
         }
         avatar.riders.replace(riders);
         let mut proxied = self.proxied.borrow_mut();
-        if figure.borrow().collider.proxies.is_empty() {
+        if !figure.borrow().has_proxies() {
             proxied.remove(&avatar.id)
         } else {
             proxied.insert(avatar.id)
         };
     }
 
-    fn seat_riders(&self, plan: &Plan, carrier: &BodyNode) -> Vec<(Rc<Avatar>, Transform3D)> {
+    fn seat_riders(&self, plan: &Plan, carrier: &AnyBody) -> Vec<(Rc<Avatar>, Transform3D)> {
         let seat = |rider: Rc<Avatar>| {
             let offset = world_transform(carrier).affine_inverse() * world_transform(&rider.node()?);
             Some((rider, offset))
@@ -314,13 +308,13 @@ impl Hub {
         self.avatars_of(&plan.riders).into_iter().filter_map(seat).collect()
     }
 
-    fn set_moving(&self, plan: &Plan, node: &mut BodyNode, body: &Body, old_role: Role) {
+    fn set_moving(&self, plan: &Plan, node: &mut AnyBody, body: &Body, old_role: Role) {
         let (whole, transform) = (self.scene.borrow().whole_mass(body.id), world_transform(node).core());
         let mass = whole.mass.max(LEAST_MASS);
         // The engines take an inertia of zero as a request to work it out, and one near zero as a lock.
         let inertia = whole.inertia_along(transform.matrix3).max(glam::Vec3::splat(LEAST_INERTIA));
         node.set_mass(mass);
-        node.set_center_of_mass_mode(CenterOfMassMode::CUSTOM);
+        node.use_custom_center_of_mass();
         node.set_center_of_mass(
             (transform.matrix3.transpose() * (whole.center - transform.translation)).engine(),
         );
@@ -337,7 +331,7 @@ impl Hub {
             mask.inspect(|&mask| node.set_collision_mask(mask));
         }
         if self.is_puppet(body.id) {
-            return DestructibleVoxel::hold_still(node, true);
+            return node.hold_still(true);
         }
         if plan.is_fragment {
             self.make_slippery(&plan.avatar, node);
@@ -346,9 +340,11 @@ impl Hub {
         if old_role == Role::Unborn {
             node.set_freeze_enabled(false);
         } else {
-            DestructibleVoxel::let_go(node);
+            node.let_go();
         }
-        if plan.has_new_tiles || plan.kick.is_some() || old_role != Role::Dynamic || !plan.riders.is_empty() {
+        // A hit since the plan was made has moved the center too, and the velocity is that of the center.
+        let is_reshaped = plan.has_new_tiles || !whole.center.abs_diff_eq(plan.motion.center, 1e-3);
+        if is_reshaped || plan.kick.is_some() || old_role != Role::Dynamic || !plan.riders.is_empty() {
             let kick = plan.kick.unwrap_or_default();
             let (linear, angular) =
                 (plan.motion.velocity_at(whole.center) + kick.linear, plan.motion.angular + kick.angular);
@@ -371,16 +367,15 @@ impl Hub {
         // Entering the tree resets interpolation by itself.
         let was_in_tree = node.get_parent().is_some();
         match parent.filter(|_| !was_in_tree) {
-            Some(mut parent) => parent.add_child(&node),
+            Some(mut parent) => parent.add_child(&node.to_node()),
             None => node.force_update_transform(),
         }
         let Some(mut node) = avatar.landed_node() else { return };
         if avatar.role.get() == Role::Standing {
             // What still stands moves with its parent, as its source does.
             node.set_as_top_level(false);
-            let carries_riders =
-                node.get_freeze_mode() == godot::classes::rigid_body_3d::FreezeMode::KINEMATIC;
-            DestructibleVoxel::hold_still(&mut node, carries_riders);
+            let carries_riders = node.is_kinematic();
+            node.hold_still(carries_riders);
         }
         if was_in_tree {
             node.reset_physics_interpolation();
@@ -398,7 +393,9 @@ impl Hub {
     pub(super) fn announce_state(&self, avatar: Rc<Avatar>, state: State) {
         self.announce(move |_| {
             avatar.node().inspect(|node| emit(node, "state_changed", &[(state as i32).to_variant()]));
-            if let Some(node) = avatar.node().filter(|_| state == State::Disconnected && !avatar.is_piece) {
+            if let Some(node) =
+                avatar.voxel_node().filter(|_| state == State::Disconnected && !avatar.is_piece)
+            {
                 ancestor::<VoxelGroup>(&node.clone().upcast())
                     .inspect(|group| emit(group, "member_detached", &[node.to_variant()]));
             }
@@ -410,6 +407,6 @@ const LEAST_MASS: f32 = 1e-3;
 const LEAST_INERTIA: f32 = 1e-5;
 
 /// A piece that is not in the tree yet is top-level, so its own transform is its global one.
-fn world_transform(node: &BodyNode) -> Transform3D {
+fn world_transform(node: &AnyBody) -> Transform3D {
     if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
 }

@@ -1,25 +1,26 @@
 //! Nodes for pieces, made ahead in quiet frames.
 
-use godot::classes::{ClassDb, PhysicsBody3D};
+use godot::classes::ClassDb;
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use super::{Hub, emit};
 use crate::convert::List;
-use crate::nodes::{BodyNode, DestructibleVoxel};
+use crate::nodes::DestructibleVoxel;
 use crate::resources::DestructibleModel;
+use crate::twin::{AnyBody, Dimension, Embodied};
 
 pub const PIECE_GROUP: &str = "sunder_pieces";
 
 #[derive(Default)]
 pub struct Pool {
-    ready: Vec<BodyNode>,
+    ready: Vec<AnyBody>,
     /// Still in the tree: a body cannot leave it during a physics callback.
-    returned: Vec<BodyNode>,
+    returned: Vec<AnyBody>,
 }
 
-fn mark_as_piece(node: &mut BodyNode) {
-    node.bind_mut().is_piece = true;
+fn mark_as_piece(node: &mut AnyBody) {
+    node.mark_as_piece();
     // A name that is taken, or none, would have to be made up when the piece lands.
     let name = format!("Piece{}", node.instance_id().to_i64() as u64 >> 24);
     node.set_name(&name);
@@ -27,24 +28,25 @@ fn mark_as_piece(node: &mut BodyNode) {
     node.set_as_top_level(true);
     // Godot Physics takes up a new mass when a body is unfrozen, or else only at its next step.
     node.set_freeze_enabled(true);
-    node.set_center_of_mass_mode(godot::classes::rigid_body_3d::CenterOfMassMode::CUSTOM);
+    node.use_custom_center_of_mass();
 }
 
-fn new_piece() -> BodyNode {
-    let mut node = DestructibleVoxel::new_alloc();
+fn new_piece(dimension: Dimension) -> AnyBody {
+    let mut node = AnyBody::new(dimension);
     mark_as_piece(&mut node);
-    let figure = node.bind().figure.clone();
-    figure.borrow_mut().view.make_ready(&mut node.clone().upcast());
+    if !node.is_flat() {
+        node.figure().borrow_mut().view.make_ready(&mut node.to_node());
+    }
     node
 }
 
 /// Leaves nothing of a node's last life.
-fn scrub(node: &mut BodyNode, is_jolt: bool) {
+fn scrub(node: &mut AnyBody, is_jolt: bool) {
     node.call("set_script", &[Variant::nil()]);
     // It makes connections of its own, and must be the one to undo them.
     node.set_contact_monitor(false);
     let exceptions = node.call("get_collision_exceptions", &[]).try_to().map(List).unwrap_or_default();
-    for mut other in exceptions.objects::<PhysicsBody3D>() {
+    for mut other in exceptions.objects::<Node>() {
         node.call("remove_collision_exception_with", &[other.to_variant()]);
         other.call("remove_collision_exception_with", &[node.to_variant()]);
     }
@@ -63,7 +65,7 @@ fn scrub(node: &mut BodyNode, is_jolt: bool) {
             node.get_signal_connection_list(&StringName::from(name)).iter_shared().collect::<Vec<_>>()
         })
         .collect();
-    node.set_physics_material_override(Gd::null_arg());
+    node.set_physics_material_override(None);
     for connection in outgoing.into_iter().chain(node.get_incoming_connections().iter_shared()) {
         let (signal, callable) =
             (connection.get_or_nil("signal").to::<Signal>(), connection.get_or_nil("callable").to());
@@ -83,22 +85,23 @@ fn scrub(node: &mut BodyNode, is_jolt: bool) {
             }
         }
     }
-    node.bind_mut().forget_last_life();
-    let figure = node.bind().figure.clone();
+    node.forget_last_life();
+    let figure = node.figure();
     figure.borrow_mut().clear();
-    figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], is_jolt);
+    figure.borrow_mut().carry(node, &[], is_jolt);
     node.request_ready();
     mark_as_piece(node);
 }
 
-pub fn return_to_pool(node: &BodyNode) -> Result<(), String> {
-    if !node.bind().is_piece {
+pub fn return_to_pool(node: &impl Embodied) -> Result<(), String> {
+    let node = node.any();
+    if !node.is_piece() {
         return Err(
             "only a piece can go to the pool, and this node is the game's own. Use queue_free()".into()
         );
     }
     let (hub, id) =
-        node.bind().home().ok_or("it is not a live piece: it has been retired, or is not in the tree")?;
+        node.home().ok_or("it is not a live piece: it has been retired, or is not in the tree")?;
     let avatar = hub.avatar(id).filter(|avatar| !avatar.is_retiring.replace(true));
     if let Some(avatar) = avatar {
         hub.bid_farewell(&avatar);
@@ -118,16 +121,16 @@ impl Hub {
         avatar.node().inspect(|node| emit(&self.node(), "piece_retired", &[node.to_variant()]));
     }
 
-    pub(super) fn node_from_pool(&self) -> BodyNode {
+    pub(super) fn node_from_pool(&self) -> AnyBody {
         let next = || self.pool.borrow_mut().ready.pop();
         // A script may have kept a returned node, and freed it or added it again.
         std::iter::from_fn(next)
             .find(|node| node.is_instance_valid() && node.get_parent().is_none())
-            .unwrap_or_else(new_piece)
+            .unwrap_or_else(|| new_piece(self.dimension))
     }
 
-    pub fn take_piece(&self, model: Gd<DestructibleModel>) -> BodyNode {
-        let mut node = self.node_from_pool();
+    pub fn take_piece(&self, model: Gd<DestructibleModel>) -> Gd<DestructibleVoxel> {
+        let mut node = self.node_from_pool().typed::<DestructibleVoxel>();
         node.bind_mut().set_model(Some(model));
         node.set("support", &DestructibleVoxel::SUPPORT_NONE.to_variant());
         node
@@ -147,7 +150,7 @@ impl Hub {
         for mut node in
             returned.into_iter().filter(|node| node.is_instance_valid() && !node.is_queued_for_deletion())
         {
-            node.get_parent().iter_mut().for_each(|parent| parent.remove_child(&node));
+            node.get_parent().iter_mut().for_each(|parent| parent.remove_child(&node.to_node()));
             scrub(&mut node, self.space.is_jolt);
             self.pool.borrow_mut().ready.push(node);
         }
@@ -160,10 +163,10 @@ impl Hub {
         ready
             .drain(..ready.len().saturating_sub(size))
             .filter(|node| node.is_instance_valid() && node.get_parent().is_none())
-            .for_each(Gd::free);
+            .for_each(AnyBody::free);
         if !self.avatars.borrow().is_empty() {
             let missing = size.saturating_sub(ready.len()).min(refill);
-            ready.splice(..0, std::iter::repeat_with(new_piece).take(missing));
+            ready.splice(..0, std::iter::repeat_with(|| new_piece(self.dimension)).take(missing));
         }
     }
 
@@ -173,6 +176,6 @@ impl Hub {
             .ready
             .into_iter()
             .filter(|node| node.is_instance_valid() && node.get_parent().is_none())
-            .for_each(Gd::free);
+            .for_each(AnyBody::free);
     }
 }

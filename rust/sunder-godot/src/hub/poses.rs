@@ -14,7 +14,7 @@ use sunder_core::space::{Motion, orientation};
 use super::Hub;
 use super::avatar::{Avatar, Role};
 use crate::convert::ToCore;
-use crate::nodes::{BodyNode, DestructibleVoxel};
+use crate::twin::AnyBody;
 
 /// Godot tells of a parent's move only at the end of the step. Up to this many bodies are simply
 /// all read before a hit; beyond, a script calls `force_update_transform()`, as for any collider.
@@ -39,6 +39,8 @@ pub struct Poses {
     entered_in: u64,
     has_waited: bool,
     last_polled: u64,
+    /// The physics frame in which sprites were last looked at.
+    motion_polled_in: u64,
     /// The lowest point at which a body entered.
     pub level_bottom: Option<f32>,
 }
@@ -48,13 +50,9 @@ pub fn usable(pose: Affine3) -> Option<Affine3> {
     Some(pose).filter(sunder_core::checks::is_usable)
 }
 
-fn motion_of(node: &BodyNode, transform: Transform3D, is_exact: bool) -> Motion {
-    let from_server = |state| {
-        PhysicsServer3D::singleton().body_get_state(node.get_rid(), state).try_to().unwrap_or_default()
-    };
-    // The node does not know of impulses until the next step.
+fn motion_of(node: &AnyBody, transform: Transform3D, is_exact: bool) -> Motion {
     let [linear, angular] = match is_exact {
-        true => [BodyState::LINEAR_VELOCITY, BodyState::ANGULAR_VELOCITY].map(from_server),
+        true => node.velocities_on_server(),
         false => [node.get_linear_velocity(), node.get_angular_velocity()],
     };
     Motion {
@@ -80,6 +78,23 @@ impl Hub {
         }
         if !avatar.is_moved.replace(true) {
             self.poses.borrow_mut().moved.push(avatar);
+        }
+    }
+
+    /// 2D physics moves nodes without a notification, so all that are awake count as moved, once in a step.
+    pub(super) fn poll_motion(&self, is_forced: bool) {
+        if !self.dimension.is_flat() {
+            return;
+        }
+        let frame = Engine::singleton().get_physics_frames();
+        if std::mem::replace(&mut self.poses.borrow_mut().motion_polled_in, frame) != frame || is_forced {
+            let is_awake = |it: &&Rc<Avatar>| {
+                it.role.get() == Role::Dynamic && it.node().is_some_and(|node| !node.is_sleeping())
+            };
+            let mut ids: Vec<_> =
+                self.avatars.borrow().values().filter(is_awake).map(|avatar| avatar.id).collect();
+            ids.sort_unstable();
+            ids.into_iter().for_each(|id| self.note_moved(id));
         }
     }
 
@@ -215,7 +230,7 @@ impl Hub {
         }
         lags.retain(|&id, lag| {
             let avatar = self.avatar(id).filter(|avatar| avatar.role.get() == Role::Standing);
-            let Some(node) = avatar.and_then(|avatar| avatar.landed_node()) else { return false };
+            let Some(node) = avatar.and_then(|avatar| avatar.landed_node()?.solid()) else { return false };
             let (mut server, mut transform) = (PhysicsServer3D::singleton(), node.get_global_transform());
             let is_behind = *lag > tick_seconds * 1.001;
             if is_behind {
@@ -231,7 +246,7 @@ impl Hub {
 
     pub(super) fn follow_models(&self) {
         let stale = self.avatars_of(&self.stale.take());
-        stale.iter().filter_map(|avatar| avatar.node()).for_each(DestructibleVoxel::follow_model);
+        stale.iter().filter_map(|avatar| avatar.node()).for_each(|node| node.follow_model());
     }
 
     /// Brings the core up to date with the scene tree, before a question or a hit.
@@ -240,6 +255,7 @@ impl Hub {
         self.drop_orphans();
         self.follow_models();
         self.read_options();
+        self.poll_motion(false);
         self.read_moved();
         let few =
             Some(self.authored.borrow()).filter(|all| all.len() <= MOST_READ_UNASKED).map(|all| all.clone());
@@ -294,7 +310,7 @@ impl Hub {
         for avatar in ids.take(POLLED_IN_TICK).filter_map(|&id| self.avatar(id)) {
             self.poses.borrow_mut().last_polled = avatar.id.0;
             if let (Some(node), Some(figure)) = (avatar.node(), avatar.figure()) {
-                figure.borrow_mut().collider.proxies.follow_settings(&node.upcast());
+                figure.borrow_mut().update_proxies(node);
             }
         }
     }

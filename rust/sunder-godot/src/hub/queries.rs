@@ -1,17 +1,20 @@
 //! Questions that scripts ask of a world.
 
-use godot::classes::PhysicsRayQueryParameters3D;
+use glam::Vec3;
+use godot::classes::{PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D};
 use godot::prelude::*;
 use sunder_core::scene::{BodyId, SceneHit};
 
 use super::Hub;
 use super::avatar::Role;
 use super::hits::ids_of;
-use crate::convert::{ToEngine, finite};
-use crate::nodes::{BodyNode, DestructionRequest};
+use super::space::RayQuery;
+use crate::convert::{ToCore, ToEngine, finite};
+use crate::flat::units::{InMeters, InPixels};
+use crate::twin::{AnyRequest, Bodies, Twin, each};
 
 impl Hub {
-    pub fn bodies(&self) -> Array<BodyNode> {
+    pub fn bodies(&self) -> Bodies {
         let ids = self.scene.borrow().body_ids();
         let mut avatars = self.avatars_of(&ids);
         avatars.retain(|avatar| {
@@ -20,11 +23,11 @@ impl Hub {
         self.nodes_of(&avatars)
     }
 
-    pub fn find_targets(&self, request: &Gd<DestructionRequest>) -> Result<Array<BodyNode>, String> {
+    pub fn find_targets(&self, request: &AnyRequest) -> Result<Bodies, String> {
         Ok(self.nodes_of(&self.targets(request)?.1))
     }
 
-    pub fn preview(&self, request: &Gd<DestructionRequest>) -> Result<VarDictionary, String> {
+    pub fn preview(&self, request: &AnyRequest) -> Result<VarDictionary, String> {
         let (hit, targets) = self.targets(request)?;
         let preview = self.scene.borrow().preview(&hit, &ids_of(&targets));
         let pieces = |ids: &[BodyId]| -> Array<VarDictionary> {
@@ -33,17 +36,17 @@ impl Hub {
                 vdict! {
                     "voxels" => body.grid().count() as i64,
                     "mass" => properties.mass,
-                    "center" => properties.center.engine(),
-                    "bounds" => body.world_bounds().engine(),
+                    "center" => &self.dimension.point(properties.center),
+                    "bounds" => &self.dimension.bounds(body.world_bounds()),
                 }
             };
             ids.iter().filter_map(|&id| preview.after.body(id)).map(describe).collect()
         };
         Ok(vdict! {
-            "targets" => &self.nodes_of(&targets),
+            "targets" => &self.nodes_of(&targets).to_variant(),
             "removed_voxels" => preview.report.removed_voxels as i64,
             "dust_voxels" => preview.report.dust_voxels as i64,
-            "released" => &self.nodes_of(&self.avatars_of(&preview.report.released)),
+            "released" => &self.nodes_of(&self.avatars_of(&preview.report.released)).to_variant(),
             "fragments" => &pieces(&preview.report.fragments),
             "islands" => &pieces(&preview.report.islands),
         })
@@ -51,56 +54,83 @@ impl Hub {
 
     pub fn describe(&self, hit: &SceneHit) -> VarDictionary {
         let node = self.avatar(hit.body).and_then(|avatar| self.node_on_demand(&avatar));
-        let material = node.as_ref().and_then(|node| node.bind().material_at(hit.index));
-        vdict! {
-            "position" => hit.position.engine(),
-            "normal" => hit.normal.engine(),
-            "cell" => hit.cell.engine(),
-            "index" => hit.index,
+        let material = node.as_ref().and_then(|node| node.material_at(hit.index));
+        let node = node.map(|node| node.to_variant()).unwrap_or_default();
+        let mut entry = vdict! {
+            "position" => &self.dimension.point(hit.position),
+            "normal" => &self.dimension.heading(hit.normal),
             "material" => &material.to_variant(),
-            "body" => &node.to_variant(),
-            "collider" => &node.to_variant(),
+            "body" => &node,
+            "collider" => &node,
+        };
+        if !self.dimension.is_flat() {
+            entry.set("cell", hit.cell.engine());
+            entry.set("index", hit.index);
         }
+        entry
     }
 
     pub fn raycast(&self, query: &Gd<PhysicsRayQueryParameters3D>) -> Result<VarDictionary, String> {
-        let (from, to) = (finite("from", query.get_from())?, finite("to", query.get_to())?);
+        let ends = [finite("from", query.get_from())?, finite("to", query.get_to())?];
+        Ok(self.trace(ends, Twin::Solid(query.clone()), |end| {
+            let mut ray = PhysicsRayQueryParameters3D::create(query.get_from(), end.engine())?;
+            ray.set_hit_back_faces(query.is_hit_back_faces_enabled());
+            Some(Twin::Solid(ray))
+        }))
+    }
+
+    pub fn raycast_flat(&self, query: &Gd<PhysicsRayQueryParameters2D>) -> VarDictionary {
+        let ends = [query.get_from(), query.get_to()].map(|end| end.in_meters().core());
+        self.trace(ends, Twin::Flat(query.clone()), |end| {
+            PhysicsRayQueryParameters2D::create(query.get_from(), end.engine().in_pixels()).map(Twin::Flat)
+        })
+    }
+
+    /// `shortened` makes a plain ray that ends at a point.
+    fn trace(
+        &self,
+        [from, to]: [Vec3; 2],
+        query: RayQuery,
+        shortened: impl Fn(Vec3) -> Option<RayQuery>,
+    ) -> VarDictionary {
         self.catch_up();
-        let (mask, excluded) = (query.get_collision_mask(), query.get_exclude());
+        let (mask, excluded) = each!(&query, |query| (query.get_collision_mask(), query.get_exclude()));
+        let [hits_bodies, hits_areas, hits_inside] = each!(&query, |query| [
+            query.is_collide_with_bodies_enabled(),
+            query.is_collide_with_areas_enabled(),
+            query.is_hit_from_inside_enabled(),
+        ]);
         let admits = |id| {
             self.avatar(id).is_some_and(|avatar| {
                 let is_excluded = avatar.node().is_some_and(|node| excluded.contains(node.get_rid()));
                 avatar.role.get() != Role::Fading && self.layer_of(&avatar) & mask != 0 && !is_excluded
             })
         };
-        let voxel = query
-            .is_collide_with_bodies_enabled()
-            .then(|| self.scene.borrow().raycast(from, to, admits))
-            .flatten();
-        let mut ray = PhysicsRayQueryParameters3D::new_gd();
-        ray.set_from(from.engine());
-        ray.set_to(voxel.map_or(to, |hit| hit.position).engine());
-        ray.set_collision_mask(mask);
-        ray.set_exclude(&excluded);
-        ray.set_collide_with_areas(query.is_collide_with_areas_enabled());
-        ray.set_collide_with_bodies(query.is_collide_with_bodies_enabled());
-        ray.set_hit_back_faces(query.is_hit_back_faces_enabled());
-        ray.set_hit_from_inside(query.is_hit_from_inside_enabled());
-        let other = (ray.get_from() != ray.get_to()).then(|| self.space.cast(&mut ray, |_| true)).flatten();
+        let voxel = hits_bodies.then(|| self.scene.borrow().raycast(from, to, admits)).flatten();
+        let ray = Some(voxel.map_or(to, |hit| hit.position)).filter(|&end| end != from).and_then(shortened);
+        let other = ray.and_then(|mut ray| {
+            each!(&mut ray, |ray| {
+                ray.set_collision_mask(mask);
+                ray.set_exclude(&excluded);
+                ray.set_collide_with_areas(hits_areas);
+                ray.set_collide_with_bodies(hits_bodies);
+                ray.set_hit_from_inside(hits_inside);
+            });
+            self.space.cast(ray, |_| true)
+        });
         let with_no_body = |mut entry: VarDictionary| {
             entry.set("body", &Variant::nil());
             entry
         };
-        Ok(other.map(with_no_body).or_else(|| voxel.map(|hit| self.describe(&hit))).unwrap_or_default())
+        other.map(with_no_body).or_else(|| voxel.map(|hit| self.describe(&hit))).unwrap_or_default()
     }
 
     pub fn stats(&self) -> VarDictionary {
         let (mut triangles, mut meshes, mut shapes) = (0, self.rubble.borrow().merged_meshes(), 0);
         for figure in self.avatars.borrow().values().filter_map(|avatar| avatar.figure()) {
             let Ok(figure) = figure.try_borrow() else { continue };
-            triangles += figure.view.triangles();
-            meshes += figure.view.drawn_meshes();
-            shapes += figure.collider.shape_count();
+            let counts = figure.counts();
+            (triangles, meshes, shapes) = (triangles + counts[0], meshes + counts[1], shapes + counts[2]);
         }
         let (scene, debris) = (self.scene.borrow(), self.debris.borrow());
         let counts = [

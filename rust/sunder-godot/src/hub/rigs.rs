@@ -40,12 +40,12 @@ impl Hub {
 
     /// A check that fails holds its body, and is not asked again.
     fn is_held_by_script(&self, avatar: &Avatar, attached: Variant) -> bool {
-        let Some(node) = avatar.node() else { return true };
+        let Some(node) = avatar.voxel_node() else { return true };
         let check = node.bind().require_check();
         let answer =
             if check.is_valid() { check.call(&[node.to_variant(), attached]) } else { Variant::nil() };
         answer.try_to().unwrap_or_else(|_| {
-            if let Some(mut node) = avatar.node().filter(|_| !check.is_null()) {
+            if let Some(mut node) = avatar.voxel_node().filter(|_| !check.is_null()) {
                 let cause = format!("`require_check` gave {answer}, but must take (source, attached) and return a bool. It is unset");
                 Err::<(), _>(cause).or_report(&node);
                 node.set("require_check", &Callable::invalid().to_variant());
@@ -66,7 +66,8 @@ impl Hub {
         self.land(false);
         let join = |hinge: sunder_core::scene::Hinge| {
             let avatars = self.avatars_of(&hinge.bodies);
-            let [mut first, second] = [avatars.first()?.landed_node()?, avatars.get(1)?.landed_node()?];
+            let [mut first, second] =
+                [avatars.first()?.landed_node()?.solid()?, avatars.get(1)?.landed_node()?.solid()?];
             let limb = (self.snapshot(hinge.bodies[1])?.mass_properties().center - hinge.position)
                 .normalize_or(glam::Vec3::Y);
             let mut joint = ConeTwistJoint3D::new_alloc();

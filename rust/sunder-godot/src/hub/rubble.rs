@@ -18,7 +18,6 @@ use super::Hub;
 use super::avatar::{Avatar, Role};
 use crate::convert::ToEngine;
 use crate::figure::{Look, upload};
-use crate::nodes::DestructibleVoxel;
 
 /// The side of a patch, in meters. Any change draws all its pieces one by one for a while.
 const PATCH: f32 = 8.0;
@@ -194,7 +193,7 @@ impl Hub {
             }
         }
         *tries += 1;
-        let Some(node) = avatar.node().filter(|node| super::cargo::joints_on(node).is_empty()) else {
+        let Some(node) = avatar.node().filter(|node| super::cargo::joints_on::<Node>(node).is_empty()) else {
             return Footing::Movable;
         };
         let shapes = self.foreign_shapes(bounds.grown(TOUCH), node.get_collision_mask());
@@ -226,7 +225,7 @@ impl Hub {
         self.read(avatar, false);
         node.set_linear_velocity(Vector3::ZERO);
         node.set_angular_velocity(Vector3::ZERO);
-        DestructibleVoxel::hold_still(&mut node, false);
+        node.hold_still(false);
         avatar.role.set(Role::Rubble);
         self.debris.borrow_mut().set_awake(avatar.id, false);
         self.scene.borrow_mut().set_motion(avatar.id, Motion::default());
@@ -237,8 +236,11 @@ impl Hub {
             is_small && node.is_visible() && !self.is_unseen.get() && self.options.borrow().merge_rubble
         });
         let place = (bounds.center() / PATCH).round().as_ivec3();
-        let patch =
-            parent.map(|parent| PatchKey { parent: parent.instance_id(), place, look: node.bind().look() });
+        let patch = parent.zip(node.solid()).map(|(parent, node)| PatchKey {
+            parent: parent.instance_id(),
+            place,
+            look: node.bind().look(),
+        });
         let mut rubble = self.rubble.borrow_mut();
         grounds.iter().for_each(|&ground| _ = rubble.grounds.entry(ground).or_default().insert(avatar.id));
         if let Some(key) = &patch {
@@ -286,7 +288,7 @@ impl Hub {
             } else if avatar.role.get() == Role::Rubble {
                 self.release_rubble(&avatar);
                 avatar.role.set(Role::Dynamic);
-                DestructibleVoxel::let_go(&mut node);
+                node.let_go();
                 self.debris.borrow_mut().set_awake(id, true);
                 let scene = self.scene.borrow();
                 let center_of = |id| scene.body(id).map_or(0.0, |body| body.world_bounds().center().y);

@@ -1,7 +1,7 @@
 //! Questions to the physics engine about the game's own colliders.
 
 use godot::classes::{
-    AnimatableBody3D, Engine, PhysicsBody3D, PhysicsDirectSpaceState3D, PhysicsRayQueryParameters3D,
+    AnimatableBody3D, Engine, PhysicsBody3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
     PhysicsServer3D, PhysicsShapeQueryParameters3D, ProjectSettings, StaticBody3D,
 };
 use godot::prelude::*;
@@ -9,22 +9,26 @@ use sunder_core::space::Aabb;
 
 use super::Hub;
 use crate::convert::ToEngine;
-use crate::nodes::DestructibleVoxel;
+use crate::flat::physics::{self as flat, FlatProbe};
+use crate::flat::units::{InMeters, InPixels};
+use crate::twin::{AnyBody, AnyRigid, Dimension, SOLID, Twin, each};
 
 /// One shape of something that is not a voxel body.
 pub struct Foreign {
     pub object: Option<Gd<Object>>,
     pub rid: Rid,
     pub shape: i32,
+    is_flat: bool,
 }
 
 impl Foreign {
-    fn of(entry: &VarDictionary) -> Self {
+    fn of(entry: &VarDictionary, is_flat: bool) -> Self {
         let get = |key: &str| entry.get_or_nil(key);
         Self {
             object: get("collider").try_to().ok(),
             rid: get("rid").try_to().unwrap_or(Rid::Invalid),
             shape: get("shape").try_to().unwrap_or(0),
+            is_flat,
         }
     }
 
@@ -32,12 +36,19 @@ impl Foreign {
         self.object.clone()?.try_cast().ok()
     }
 
+    pub fn rigid(&self) -> Option<AnyRigid> {
+        AnyRigid::cast(self.object.clone()?)
+    }
+
     fn is_voxels(&self) -> bool {
-        self.as_a::<DestructibleVoxel>().is_some()
+        self.object.clone().and_then(AnyBody::cast).is_some()
     }
 
     /// A static body, a CSG node, a grid map, or a static body made on the server.
     pub fn is_ground(&self) -> bool {
+        if self.is_flat {
+            return flat::is_ground(self);
+        }
         match self.as_a::<PhysicsBody3D>() {
             Some(_) => self.as_a::<StaticBody3D>().is_some() && self.as_a::<AnimatableBody3D>().is_none(),
             None => {
@@ -53,50 +64,79 @@ pub struct Space {
     pub rid: Rid,
     pub is_jolt: bool,
     is_threaded: bool,
-    probe: Rid,
+    probe: Twin<Probe, FlatProbe>,
+}
+
+/// A box with which a space is felt.
+struct Probe {
+    shape: Rid,
     query: Gd<PhysicsShapeQueryParameters3D>,
 }
 
-impl Drop for Space {
+impl Drop for Probe {
     fn drop(&mut self) {
-        PhysicsServer3D::singleton().free_rid(self.probe);
+        PhysicsServer3D::singleton().free_rid(self.shape);
     }
 }
 
+impl Probe {
+    fn new() -> Self {
+        let (shape, mut query) =
+            (PhysicsServer3D::singleton().box_shape_create(), PhysicsShapeQueryParameters3D::new_gd());
+        query.set_shape_rid(shape);
+        Self { shape, query }
+    }
+
+    fn in_box(&self, space: Rid, transform: Transform3D, size: Vector3, most: usize) -> Array<VarDictionary> {
+        let mut server = PhysicsServer3D::singleton();
+        let Some(mut state) = server.space_get_direct_state(space) else { return Array::new() };
+        server.shape_set_data(self.shape, &(size * 0.5).coord_max(Vector3::splat(1e-3)).to_variant());
+        self.query.clone().set_transform(transform);
+        state.intersect_shape_ex(&self.query).max_results(most as i32).done()
+    }
+}
+
+pub type RayQuery = Twin<Gd<PhysicsRayQueryParameters3D>, Gd<PhysicsRayQueryParameters2D>>;
+
 impl Space {
     pub fn new(rid: Rid) -> Self {
-        let setting = |name: &str| ProjectSettings::singleton().get_setting_with_override(name);
-        let (probe, mut query) =
-            (PhysicsServer3D::singleton().box_shape_create(), PhysicsShapeQueryParameters3D::new_gd());
-        query.set_shape_rid(probe);
+        Self::of(rid, SOLID)
+    }
+
+    pub fn of(rid: Rid, dimension: Dimension) -> Self {
+        let section = if dimension.is_flat() { "2d" } else { "3d" };
+        let setting = |name: &str| {
+            ProjectSettings::singleton().get_setting_with_override(&format!("physics/{section}/{name}"))
+        };
         Self {
             rid,
-            is_jolt: setting("physics/3d/physics_engine").to_string().contains("Jolt"),
-            is_threaded: setting("physics/3d/run_on_separate_thread").booleanize(),
-            probe,
-            query,
+            is_jolt: setting("physics_engine").to_string().contains("Jolt"),
+            is_threaded: setting("run_on_separate_thread").booleanize(),
+            probe: if dimension.is_flat() { Twin::Flat(FlatProbe::new()) } else { Twin::Solid(Probe::new()) },
         }
     }
 
-    /// `None` outside a tick when physics has a thread of its own.
-    pub fn state(&self) -> Option<Gd<PhysicsDirectSpaceState3D>> {
-        let is_reachable = !self.is_threaded || Engine::singleton().is_in_physics_frame();
-        is_reachable.then(|| PhysicsServer3D::singleton().space_get_direct_state(self.rid)).flatten()
+    pub fn is_flat(&self) -> bool {
+        self.probe.is_flat()
+    }
+
+    /// It is not outside a tick when physics has a thread of its own.
+    pub fn is_reachable(&self) -> bool {
+        !self.is_threaded || Engine::singleton().is_in_physics_frame()
     }
 
     pub fn exclude(&self, mask: u32, rids: &[Rid]) {
-        let mut query = self.query.clone();
-        query.set_collision_mask(mask);
-        query.set_exclude(&rids.iter().copied().collect());
+        each!(&self.probe, |probe| {
+            let mut query = probe.query.clone();
+            query.set_collision_mask(mask);
+            query.set_exclude(&rids.iter().copied().collect());
+        });
     }
 
     /// The shapes in a box, but for those last excluded.
     pub fn in_box(&self, transform: Transform3D, size: Vector3, most: usize) -> Array<VarDictionary> {
-        let Some(mut state) = self.state() else { return Array::new() };
-        PhysicsServer3D::singleton()
-            .shape_set_data(self.probe, &(size * 0.5).coord_max(Vector3::splat(1e-3)).to_variant());
-        self.query.clone().set_transform(transform);
-        state.intersect_shape_ex(&self.query).max_results(most as i32).done()
+        let found = || each!(&self.probe, |probe| probe.in_box(self.rid, transform, size, most));
+        self.is_reachable().then(found).unwrap_or_default()
     }
 
     /// The shapes within some bounds that `is_wanted` names. Any other body is added to `excluded`.
@@ -116,7 +156,7 @@ impl Space {
                 bounds.size().engine(),
                 most,
             );
-            let shapes = found.iter_shared().map(|entry| Foreign::of(&entry));
+            let shapes = found.iter_shared().map(|entry| Foreign::of(&entry, self.is_flat()));
             let (wanted, others): (Vec<_>, Vec<_>) =
                 shapes.partition(|shape| !shape.is_voxels() && is_wanted(shape));
             excluded.extend(others.iter().map(|other| other.rid));
@@ -129,25 +169,29 @@ impl Space {
     }
 
     /// The first thing on a ray that is not a voxel body and that `is_wanted` names.
-    pub fn cast(
-        &self,
-        query: &mut Gd<PhysicsRayQueryParameters3D>,
-        is_wanted: impl Fn(&Foreign) -> bool,
-    ) -> Option<VarDictionary> {
-        let (mut state, mut excluded) = (self.state()?, query.get_exclude());
+    pub fn cast(&self, mut query: RayQuery, is_wanted: impl Fn(&Foreign) -> bool) -> Option<VarDictionary> {
+        let mut excluded = self.is_reachable().then(|| each!(&query, |query| query.get_exclude()))?;
         loop {
-            let entry = Some(state.intersect_ray(&*query)).filter(|entry| !entry.is_empty())?;
-            let shape = Foreign::of(&entry);
+            let entry = match &query {
+                Twin::Solid(query) => {
+                    PhysicsServer3D::singleton().space_get_direct_state(self.rid)?.intersect_ray(query)
+                }
+                Twin::Flat(query) => flat::state_of(self.rid)?.intersect_ray(query),
+            };
+            let shape = Foreign::of(Some(&entry).filter(|entry| !entry.is_empty())?, self.is_flat());
             if !shape.is_voxels() && is_wanted(&shape) {
                 return Some(entry);
             }
             excluded.push(shape.rid);
-            query.set_exclude(&excluded);
+            each!(&mut query, |query| query.set_exclude(&excluded));
         }
     }
 
     pub fn gravity(&self) -> glam::Vec3 {
         use godot::classes::physics_server_3d::AreaParameter;
+        if self.is_flat() {
+            return crate::convert::ToCore::core(flat::gravity(self.rid));
+        }
         let get = |parameter| PhysicsServer3D::singleton().area_get_param(self.rid, parameter);
         let direction: Vector3 = get(AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or_default();
         crate::convert::ToCore::core(direction) * get(AreaParameter::GRAVITY).try_to().unwrap_or(0.0f32)
@@ -160,9 +204,9 @@ impl Hub {
         let parts = self.avatar(body.id).and_then(|avatar| avatar.node().zip(avatar.figure()));
         let Some((node, figure)) = parts else { return Vec::new() };
         let cells = || bounds.transformed(&body.pose.inverse()).cells().grown(1);
-        let figure = figure.try_borrow().ok().filter(|figure| !figure.collider.proxies.is_empty());
+        let figure = figure.try_borrow().ok().filter(|figure| figure.has_proxies());
         figure
-            .map(|figure| figure.collider.proxies_in(cells()))
+            .map(|figure| figure.proxies_in(cells()))
             .into_iter()
             .flatten()
             .chain([node.get_rid()])
@@ -184,8 +228,15 @@ impl Hub {
     /// The height of the game's own static ground under a point.
     pub(super) fn floor_under(&self, point: glam::Vec3, depth: f32) -> Option<f32> {
         let bottom = point - glam::Vec3::Y * depth;
-        let mut ray = PhysicsRayQueryParameters3D::create(point.engine(), bottom.engine())?;
-        ray.set_exclude(&self.voxel_rids_in(Aabb { min: bottom, max: point }).into_iter().collect());
-        Some(self.space.cast(&mut ray, Foreign::is_ground)?.get("position")?.try_to::<Vector3>().ok()?.y)
+        let (from, to) = (point.engine(), bottom.engine());
+        let mut ray = if self.space.is_flat() {
+            Twin::Flat(PhysicsRayQueryParameters2D::create(from.in_pixels(), to.in_pixels())?)
+        } else {
+            Twin::Solid(PhysicsRayQueryParameters3D::create(from, to)?)
+        };
+        let excluded = self.voxel_rids_in(Aabb { min: bottom, max: point }).into_iter().collect();
+        each!(&mut ray, |ray| ray.set_exclude(&excluded));
+        let position = self.space.cast(ray, Foreign::is_ground)?.get("position")?;
+        Some(position.try_to::<Vector3>().or_else(|_| position.try_to().map(Vector2::in_meters)).ok()?.y)
     }
 }

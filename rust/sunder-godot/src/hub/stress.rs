@@ -213,7 +213,7 @@ impl Hub {
         overlays.extend(stress.painted.extract_if(.., |id| !has_view(*id)).map(|id| (id, None)));
         drop(stress);
         for (avatar, mesh) in overlays.into_iter().filter_map(|(id, mesh)| Some((self.avatar(id)?, mesh))) {
-            if let (Some(node), Some(figure)) = (avatar.node(), avatar.figure()) {
+            if let (Some(node), Some(figure)) = (avatar.voxel_node(), avatar.figure()) {
                 figure.borrow_mut().set_overlay(&mut node.upcast(), mesh.as_ref().and_then(upload));
             }
         }

@@ -1,8 +1,9 @@
 //! A point at which a moving body touches something.
 
 use glam::Vec3;
-use godot::classes::RigidBody3D;
 use godot::prelude::*;
+
+use crate::twin::AnyRigid;
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Touch {
@@ -15,7 +16,7 @@ pub struct Touch {
 impl Touch {
     /// `None` if the other thing does not give way.
     pub fn moving_mass(&self) -> Option<f32> {
-        let body = Gd::<RigidBody3D>::try_from_instance_id(self.other?).ok()?;
+        let body = AnyRigid::with_id(self.other?)?;
         (!body.is_freeze_enabled()).then(|| body.get_mass())
     }
 }

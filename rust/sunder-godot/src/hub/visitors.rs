@@ -16,7 +16,7 @@ use super::Hub;
 use super::impacts::JOLT;
 use super::touch::Touch;
 use crate::convert::{ToCore, ToEngine};
-use crate::nodes::DestructibleVoxel;
+use crate::twin::{AnyBody, AnyRigid, Twin};
 
 /// How far around a body its touches are felt for, in meters.
 const FEELER: f32 = 0.04;
@@ -27,7 +27,11 @@ const FEELS_IN_TICK: usize = 16;
 pub type Visitors = BTreeMap<InstanceId, Motion>;
 
 /// `rebound` is how far the body may have bounced off, and which way it came from.
-fn feel(body: &Gd<RigidBody3D>, rebound: Vec3) -> Vec<Touch> {
+fn feel(body: &AnyRigid, rebound: Vec3) -> Vec<Touch> {
+    let body = match body {
+        Twin::Solid(body) => body,
+        Twin::Flat(body) => return crate::flat::physics::feel(body, rebound.engine(), FEELER),
+    };
     let (mut probe, outcome) = (PhysicsTestMotionParameters3D::new_gd(), PhysicsTestMotionResult3D::new_gd());
     probe.set_from(body.get_global_transform());
     probe.set_motion(rebound.engine());
@@ -59,14 +63,8 @@ fn wheel_touches(body: &Gd<RigidBody3D>) -> Vec<Touch> {
 
 impl Hub {
     pub fn note_node(&self, node: &Gd<Node>) {
-        let body = node
-            .clone()
-            .try_cast::<RigidBody3D>()
-            .ok()
-            .filter(|body| body.clone().try_cast::<DestructibleVoxel>().is_err());
-        if let Some(body) =
-            body.filter(|body| body.get_world_3d().is_some_and(|world| world.instance_id() == self.key))
-        {
+        let body = AnyRigid::cast(node.clone()).filter(|_| AnyBody::cast(node.clone()).is_none());
+        if let Some(body) = body.filter(|body| body.world_id() == Some(self.key)) {
             let motion = Motion {
                 center: body.get_global_position().core(),
                 linear: body.get_linear_velocity().core(),
@@ -87,9 +85,7 @@ impl Hub {
         }
         let (mut to_feel, seconds) = (Vec::new(), self.driver.get_physics_process_delta_time() as f32);
         self.visitors.borrow_mut().retain(|&id, last| {
-            let Some(body) =
-                Gd::<RigidBody3D>::try_from_instance_id(id).ok().filter(|body| body.is_inside_tree())
-            else {
+            let Some(body) = AnyRigid::with_id(id).filter(|body| body.is_inside_tree()) else {
                 return false;
             };
             if body.is_sleeping() || body.is_freeze_enabled() {
@@ -111,7 +107,7 @@ impl Hub {
         });
         let mut impacts = Vec::new();
         // Collisions first, the hardest of them foremost. A weighing comes round again.
-        let force_of = |(body, jolt): &(Gd<RigidBody3D>, Option<(Motion, Vec3)>)| {
+        let force_of = |(body, jolt): &(AnyRigid, Option<(Motion, Vec3)>)| {
             jolt.map_or(-1.0 / body.get_mass(), |(_, rebound)| rebound.length() * body.get_mass())
         };
         to_feel.sort_by(|a, b| force_of(b).total_cmp(&force_of(a)));

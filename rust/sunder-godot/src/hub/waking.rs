@@ -1,6 +1,5 @@
 //! Disturbs what lay where voxels have gone. A sleeping body does not notice that by itself.
 
-use godot::classes::RigidBody3D;
 use sunder_core::scene::Hit;
 use sunder_core::space::Aabb;
 
@@ -32,14 +31,11 @@ impl Hub {
     pub(super) fn wake_foreign(&self, place: Aabb) {
         self.scene.borrow_mut().chips.wake(place);
         let shapes = self.foreign_shapes(place, u32::MAX);
-        shapes
-            .iter()
-            .filter_map(|shape| shape.as_a::<RigidBody3D>())
-            .for_each(|mut body| body.set_sleeping(false));
+        shapes.iter().filter_map(super::Foreign::rigid).for_each(|mut body| body.set_sleeping(false));
     }
 
     pub(super) fn wake_vacated(&self) {
-        if self.disturbances.borrow().is_empty() || self.space.state().is_none() {
+        if self.disturbances.borrow().is_empty() || !self.space.is_reachable() {
             return;
         }
         let Disturbances { vacated: mut places, pushes } = self.disturbances.take();

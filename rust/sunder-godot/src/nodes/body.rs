@@ -21,12 +21,12 @@ use crate::resources::{
     DEFAULT_VOXEL_SIZE, DestructibleMaterial, DestructibleModel, FragSettings, VOXEL_SIZES,
 };
 
-pub(super) const SUPPORTS: [Support; 6] =
+pub(crate) const SUPPORTS: [Support; 6] =
     [Support::Auto, Support::Bottom, Support::Deep, Support::Fixed, Support::Neighbors, Support::None];
 pub(super) const COLLIDER_MODES: [ColliderMode; 5] =
     [ColliderMode::Smart, ColliderMode::Exact, ColliderMode::Convex, ColliderMode::Box, ColliderMode::None];
 
-pub(super) const BREAK_MODES: [BreakMode; 2] = [BreakMode::Carve, BreakMode::Shatter];
+pub(crate) const BREAK_MODES: [BreakMode; 2] = [BreakMode::Carve, BreakMode::Shatter];
 
 /// Each is made when it is first asked for. Most bodies never have one.
 #[derive(Default)]
@@ -323,43 +323,6 @@ macro_rules! stored {
 
 #[godot_api]
 impl DestructibleVoxel {
-    /// Its anchors are the voxels that touch a static collider. If a set of touching bodies has no
-    /// anchor at all, its lowest layer serves.
-    #[constant]
-    pub const SUPPORT_AUTO: i32 = 0;
-    /// Its lowest layer is anchored.
-    #[constant]
-    const SUPPORT_BOTTOM: i32 = 1;
-    /// Terrain: anchored from four cells under the top of each column, and in its lowest layer.
-    #[constant]
-    const SUPPORT_DEEP: i32 = 2;
-    /// Nothing of it ever falls.
-    #[constant]
-    const SUPPORT_FIXED: i32 = 3;
-    /// It has no anchors, and stands while other bodies hold it.
-    #[constant]
-    pub const SUPPORT_NEIGHBORS: i32 = 4;
-    /// A loose prop, which joins nothing.
-    #[constant]
-    pub const SUPPORT_NONE: i32 = 5;
-
-    /// It has anchor voxels.
-    #[constant]
-    const STATE_ANCHORED: i32 = 0;
-    /// It is held through other bodies.
-    #[constant]
-    const STATE_CONNECTED: i32 = 1;
-    /// It is a free rigid body, or has no voxels left.
-    #[constant]
-    const STATE_DISCONNECTED: i32 = 2;
-
-    /// A hit takes out the voxels whose damage has reached their toughness.
-    #[constant]
-    const BREAK_CARVE: i32 = 0;
-    /// Hits wear down its health. It shows cracks, and at zero falls into pieces along them.
-    #[constant]
-    const BREAK_SHATTER: i32 = 1;
-
     /// Exact where it stands, and simplified by `collider_tightness` on pieces.
     #[constant]
     const COLLIDER_SMART: i32 = 0;

@@ -5,9 +5,8 @@ use sunder_core::preset::Preset;
 use sunder_core::scene::BreakMode;
 
 use super::body::SUPPORTS;
-use super::body_methods::{required_home, snapshot};
-use super::{BodyNode, DestructibleVoxel, DestructionResult};
-use crate::convert::{OrReport, ToCore, finite, within};
+use super::{BodyNode, DestructibleVoxel, required_home, snapshot};
+use crate::convert::{OrReport, ToCore, finite};
 use crate::hub;
 use crate::resources::DestructibleMaterial;
 
@@ -18,16 +17,6 @@ pub(super) fn preset_named(name: &GString) -> Result<Option<Preset>, String> {
 
 #[godot_api(secondary)]
 impl DestructibleVoxel {
-    /// Takes `amount` from the health of a body that shatters, or deals it to each voxel of one
-    /// that is carved.
-    #[func(gd_self)]
-    fn apply_damage(this: Gd<Self>, amount: f32) -> Gd<DestructionResult> {
-        DestructionResult::or_refusal(&this, || {
-            let (hub, id) = required_home(&this)?;
-            hub.apply_damage(id, within(0.0..=f32::INFINITY, "amount", amount)?)
-        })
-    }
-
     /// The damage that the voxel in a cell has taken, as a share of its toughness.
     #[func(gd_self)]
     fn get_damage(this: Gd<Self>, cell: Vector3i) -> f32 {

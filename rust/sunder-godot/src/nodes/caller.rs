@@ -4,11 +4,10 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 
 use super::contact_trigger::ContactTrigger;
-use super::request::lineage_in;
-use super::{DestructibleVoxel, DestructionRequest, DestructionResult};
-use crate::convert::{List, OrReport, nodes_hint};
+use super::{DestructibleVoxel, DestructionRequest, DestructionResult, caller_methods};
+use crate::convert::{List, nodes_hint};
 use crate::editor::advice::{Warnings, hide_unused};
-use crate::hub::{Hub, ancestor};
+use crate::hub::ancestor;
 use crate::resources::FragSettings;
 
 /// Makes hits: cuts its shape out of every [DestructibleVoxel] that it reaches.
@@ -140,25 +139,6 @@ impl DestructionCaller {
     #[constant]
     const SHAPE_CAPSULE: i32 = 2;
 
-    /// Damage of no special kind.
-    #[constant]
-    const DAMAGE_GENERIC: i32 = 0;
-    /// An explosion. Fragile voxels burst wherever it reaches.
-    #[constant]
-    const DAMAGE_BLAST: i32 = 1;
-    /// Leaves a mark and chips even where nothing breaks.
-    #[constant]
-    const DAMAGE_BULLET: i32 = 2;
-    /// A blow by hand or tool.
-    #[constant]
-    const DAMAGE_MELEE: i32 = 3;
-    /// A collision.
-    #[constant]
-    const DAMAGE_IMPACT: i32 = 4;
-    /// Also sets fire to what can burn.
-    #[constant]
-    const DAMAGE_FIRE: i32 = 5;
-
     /// First. A handler may change the request.
     #[signal]
     pub fn destruction_started(request: Gd<DestructionRequest>);
@@ -186,54 +166,6 @@ impl DestructionCaller {
     /// Last.
     #[signal]
     pub fn destruction_completed(result: Gd<DestructionResult>);
-
-    /// Hits where the caller is. When it returns, voxels, states and counts are final.
-    #[func(gd_self)]
-    fn explode(this: Gd<Self>) -> Gd<DestructionResult> {
-        Self::explode_with(this.clone(), Some(Self::build_request(this)))
-    }
-
-    /// Hits at a point in world space, with the caller's rotation. The caller stays where it is.
-    #[func(gd_self)]
-    fn explode_at(this: Gd<Self>, position: Vector3) -> Gd<DestructionResult> {
-        let mut request = Self::build_request(this.clone());
-        request.bind_mut().transform.origin = position;
-        Self::explode_with(this, Some(request))
-    }
-
-    /// Hits as a request says, and emits this caller's signals.
-    #[func(gd_self)]
-    fn explode_with(this: Gd<Self>, request: Option<Gd<DestructionRequest>>) -> Gd<DestructionResult> {
-        DestructionResult::or_refusal(&this, || {
-            Hub::of(&this)?.explode(request.ok_or(NO_REQUEST)?, Some(this.clone()))
-        })
-    }
-
-    /// Its settings and its place at this moment.
-    #[func(gd_self)]
-    fn build_request(this: Gd<Self>) -> Gd<DestructionRequest> {
-        this.bind().request(lineage_in)
-    }
-
-    /// The bodies that a request would hit. Changes nothing.
-    #[func(gd_self)]
-    fn find_targets(this: Gd<Self>, request: Option<Gd<DestructionRequest>>) -> Array<Gd<DestructibleVoxel>> {
-        Hub::of(&this)
-            .and_then(|hub| hub.find_targets(&request.ok_or(NO_REQUEST)?))
-            .or_report(&this)
-            .unwrap_or_default()
-    }
-
-    /// A dry run: `targets`, `removed_voxels`, `dust_voxels`, `released` (the bodies that would come
-    /// loose), and `fragments` and `islands`, each an array of dictionaries with `voxels`, `mass`,
-    /// `center` and `bounds`.
-    #[func(gd_self)]
-    fn preview(this: Gd<Self>, request: Option<Gd<DestructionRequest>>) -> VarDictionary {
-        Hub::of(&this)
-            .and_then(|hub| hub.preview(&request.ok_or(NO_REQUEST)?))
-            .or_report(&this)
-            .unwrap_or_default()
-    }
 
     #[func]
     fn set_shape(&mut self, shape: i32) {
@@ -270,14 +202,6 @@ impl DestructionCaller {
     /// `lineage_of` is asked about the entries of the lists.
     pub(crate) fn request(&self, lineage_of: impl Fn(&Variant) -> i64) -> Gd<DestructionRequest> {
         let node = self.base();
-        let lineages = |list: &List| {
-            List::of(
-                list.0
-                    .iter_shared()
-                    .filter(|entry| !entry.is_nil())
-                    .map(|entry| lineage_of(&entry).to_variant()),
-            )
-        };
         Gd::from_object(DestructionRequest {
             transform: if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() },
             shape: self.shape,
@@ -295,8 +219,8 @@ impl DestructionCaller {
             frag_settings: self.frag_settings.clone(),
             seed: self.seed,
             collision_mask: self.collision_mask,
-            whitelist: lineages(&self.whitelist),
-            blacklist: lineages(&self.blacklist),
+            whitelist: self.whitelist.lineages(&lineage_of),
+            blacklist: self.blacklist.lineages(&lineage_of),
             user_data: Variant::nil(),
         })
     }
@@ -317,4 +241,4 @@ impl DestructionCaller {
     }
 }
 
-pub(super) const NO_REQUEST: &str = "the request is null";
+caller_methods!(DestructionCaller, DestructionRequest, DestructionResult, DestructibleVoxel, Vector3, SOLID);

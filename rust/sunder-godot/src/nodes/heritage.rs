@@ -3,30 +3,36 @@
 use godot::classes::{Material, PhysicsMaterial};
 use godot::prelude::*;
 
-use super::{BodyNode, DestructibleVoxel};
+use super::DestructibleVoxel;
 use crate::convert::{Table, alive};
+use crate::figure::ColliderMode;
+use crate::flat::Likeness;
 use crate::resources::{DestructibleMaterial, DestructibleModel, FragSettings};
+use crate::twin::{AnyBody, Twin, each};
 
 macro_rules! inherited_properties {
-    ($($field:ident: $type:ty),* $(,)?) => {
+    ($class:ident: $($field:ident: $type:ty),* $(,)?) => {
         #[derive(Clone)]
         struct Properties {
             $($field: $type),*
         }
 
         impl Properties {
-            fn of(body: &DestructibleVoxel) -> Self {
+            fn of(body: &$class) -> Self {
                 Self { $($field: Clone::clone(&body.$field)),* }
             }
 
-            fn give_to(&self, body: &mut DestructibleVoxel) {
+            fn give_to(&self, body: &mut $class) {
                 $(body.$field = Clone::clone(&self.$field);)*
             }
         }
     };
 }
 
+pub(crate) use inherited_properties;
+
 inherited_properties! {
+    DestructibleVoxel:
     model: Option<Gd<DestructibleModel>>,
     voxel_size: f32,
     breakable: bool,
@@ -54,8 +60,8 @@ inherited_properties! {
 /// Taken at the moment of the hit, since the source may be freed before its pieces land.
 #[derive(Clone)]
 pub struct Heritage {
-    properties: Properties,
-    material_overrides: Table,
+    /// With the `material_overrides` of a voxel body.
+    own: Twin<(Properties, Table), Likeness>,
     pub custom_data: Table,
     pub parent: Option<InstanceId>,
     pub collision_layer: u32,
@@ -66,16 +72,21 @@ pub struct Heritage {
 }
 
 impl Heritage {
-    pub fn of(node: &BodyNode) -> Self {
-        let body = node.bind();
-        let chosen_parent = alive(&body.piece_parent).filter(|parent| parent.is_inside_tree());
+    pub fn of(node: &AnyBody) -> Self {
+        let chosen_parent =
+            each!(node, |it| alive(&it.bind().piece_parent)).filter(|parent| parent.is_inside_tree());
+        let custom_data = node.custom_data();
         Self {
-            properties: Properties::of(&body),
-            material_overrides: body.material_overrides.clone(),
-            custom_data: if body.custom_data.0.is_empty() {
+            own: match node {
+                Twin::Solid(body) => {
+                    Twin::Solid((Properties::of(&body.bind()), body.bind().material_overrides.clone()))
+                }
+                Twin::Flat(sprite) => Twin::Flat(Likeness::of(sprite)),
+            },
+            custom_data: if custom_data.0.is_empty() {
                 Table::default()
             } else {
-                Table(body.custom_data.0.duplicate_deep())
+                Table(custom_data.0.duplicate_deep())
             },
             parent: chosen_parent.or_else(|| node.get_parent()).map(|parent| parent.instance_id()),
             collision_layer: node.get_collision_layer(),
@@ -86,34 +97,40 @@ impl Heritage {
         }
     }
 
-    pub fn collider(&self) -> (crate::figure::ColliderMode, f32) {
-        (
-            super::body::COLLIDER_MODES[self.properties.collider_mode as usize],
-            self.properties.collider_tightness,
-        )
+    pub fn collider(&self) -> (ColliderMode, f32) {
+        match &self.own {
+            Twin::Solid((own, _)) => {
+                (super::body::COLLIDER_MODES[own.collider_mode as usize], own.collider_tightness)
+            }
+            Twin::Flat(_) => (ColliderMode::Exact, 1.0),
+        }
     }
 
     /// A piece has no scale: that of its source is in `voxel_size`.
-    pub fn give_to(&self, node: &mut BodyNode, voxel_size: f32, is_free: bool) {
-        {
-            let mut body = node.bind_mut();
-            self.properties.give_to(&mut body);
-            (body.voxel_size, body._has_own_voxel_size) = (voxel_size, true);
-            body.support =
-                if is_free { DestructibleVoxel::SUPPORT_NONE } else { DestructibleVoxel::SUPPORT_NEIGHBORS };
-            if !self.material_overrides.0.is_empty() {
-                body.material_overrides = Table(self.material_overrides.0.duplicate_shallow());
+    pub fn give_to(&self, node: &mut AnyBody, voxel_size: f32, is_free: bool) {
+        let support =
+            if is_free { DestructibleVoxel::SUPPORT_NONE } else { DestructibleVoxel::SUPPORT_NEIGHBORS };
+        match (&self.own, &mut *node) {
+            (Twin::Solid((properties, overrides)), Twin::Solid(body)) => {
+                let mut body = body.bind_mut();
+                properties.give_to(&mut body);
+                (body.voxel_size, body._has_own_voxel_size, body.support) = (voxel_size, true, support);
+                if !overrides.0.is_empty() {
+                    body.material_overrides = Table(overrides.0.duplicate_shallow());
+                }
             }
-            if !self.custom_data.0.is_empty() {
-                body.custom_data = Table(self.custom_data.0.duplicate_deep());
-            }
+            (Twin::Flat(likeness), Twin::Flat(sprite)) => likeness.give_to(sprite, support),
+            _ => {}
+        }
+        if !self.custom_data.0.is_empty() {
+            each!(&mut *node, |it| it.bind_mut().custom_data = Table(self.custom_data.0.duplicate_deep()));
         }
         if (self.collision_layer, self.collision_mask) != (1, 1) {
             node.set_collision_layer(self.collision_layer);
             node.set_collision_mask(self.collision_mask);
         }
         if let Some(material) = &self.physics_material {
-            node.set_physics_material_override(material);
+            node.set_physics_material_override(Some(material));
         }
         if (self.gravity_scale, self.damping) != (1.0, [0.0; 2]) {
             node.set_gravity_scale(self.gravity_scale);

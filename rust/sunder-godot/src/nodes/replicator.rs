@@ -10,9 +10,9 @@ use godot::classes::{DisplayServer, MultiplayerApi};
 use godot::prelude::*;
 use sunder_core::share::{Outgoing, Replica, RequestLimits};
 
-use super::DestructionRequest;
 use crate::convert::OrReport;
-use crate::hub::{Hub, Tidings};
+use crate::hub::{Hub, Tidings, descendants};
+use crate::twin::{AnyRequest, Dimension, FLAT, SOLID};
 
 /// What this peer is to the others.
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -38,7 +38,10 @@ pub struct DestructionReplicator {
     /// may change the request. While it is unset, all are refused.
     #[var]
     accept_request: Callable,
-    /// A request that reaches farther from its center is refused unasked.
+    /// Which world it keeps in step: one of the `DIMENSION_` constants. A game with both takes two replicators.
+    #[export(enum = (Auto, Space3D, Canvas2D))]
+    dimension: i32,
+    /// A request that reaches farther from its center is refused unasked. In 2D, a meter is 100 pixels.
     #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
     max_request_reach: f32,
     /// A client's requests past this rate are refused unasked. As many may come at once.
@@ -73,6 +76,7 @@ impl INode for DestructionReplicator {
         node.set_physics_process_priority(i32::MAX);
         Self {
             accept_request: Callable::invalid(),
+            dimension: Self::DIMENSION_AUTO,
             max_request_reach: 5.0,
             max_requests_per_second: 30.0,
             duty: Duty::None,
@@ -100,6 +104,17 @@ impl INode for DestructionReplicator {
 
 #[godot_api]
 impl DestructionReplicator {
+    /// That of the nearest [Node2D] or [Node3D] above it. Without any, 2D if its parent holds a
+    /// [DestructibleSprite] or a [DestructionWorld2D].
+    #[constant]
+    const DIMENSION_AUTO: i32 = 0;
+    /// The [DestructionWorld].
+    #[constant]
+    const DIMENSION_3D: i32 = 1;
+    /// The [DestructionWorld2D].
+    #[constant]
+    const DIMENSION_2D: i32 = 2;
+
     /// On a client: it has the authority's world, after joining or after the authority has loaded another.
     #[signal]
     fn synchronized();
@@ -128,7 +143,7 @@ impl DestructionReplicator {
             return;
         };
         let (limits, accept) = (this.bind().limits(), this.bind().accept_request.clone());
-        let judge = |request: &Gd<DestructionRequest>| match accept.is_valid() {
+        let judge = |request: &AnyRequest| match accept.is_valid() {
             false => Err("it has no `accept_request`".into()),
             true if accept.call(&[peer.to_variant(), request.to_variant()]).try_to().unwrap_or(false) => {
                 Ok(())
@@ -150,6 +165,21 @@ impl DestructionReplicator {
 }
 
 impl DestructionReplicator {
+    fn served_dimension(this: &Gd<Self>) -> Dimension {
+        let mut above = std::iter::successors(this.get_parent(), |node| node.get_parent());
+        let holds = |class| this.get_parent().is_some_and(|parent| !descendants(&parent, class).is_empty());
+        let is_flat = match this.bind().dimension {
+            Self::DIMENSION_AUTO => {
+                match above.find(|node| node.is_class("Node2D") || node.is_class("Node3D")) {
+                    Some(nearest) => nearest.is_class("Node2D"),
+                    None => holds("DestructibleSprite") || holds("DestructionWorld2D"),
+                }
+            }
+            chosen => chosen == Self::DIMENSION_2D,
+        };
+        if is_flat { FLAT } else { SOLID }
+    }
+
     fn limits(&self) -> RequestLimits {
         RequestLimits {
             reach: self.max_request_reach.max(0.0),
@@ -181,7 +211,7 @@ impl DestructionReplicator {
         if duty == old_duty && (known.is_some() || duty == Duty::None) {
             return known;
         }
-        let hub = Hub::of(this).ok()?;
+        let hub = Hub::serving(this, Self::served_dimension(this)).ok()?;
         this.bind_mut().duty = duty;
         this.bind_mut().hub = Rc::downgrade(&hub);
         hub.set_unseen(duty == Duty::Authority && DisplayServer::singleton().get_name() == "headless");

@@ -6,9 +6,10 @@ use sunder_core::cut::Shape;
 use sunder_core::scene::{BodyId, DamageKind, Hit, MAX_RADIUS};
 use sunder_core::space::orientation;
 
-use super::DestructibleVoxel;
+use super::snapshot;
 use crate::convert::{List, ToCore, ToEngine, choice, finite, within};
 use crate::resources::FragSettings;
+use crate::twin::AnyBody;
 
 /// A [DestructionCaller]'s settings at one moment, as plain data that scripts may change.
 #[derive(GodotClass, Clone)]
@@ -92,8 +93,9 @@ impl DestructionRequest {
 }
 
 /// The lineage that an entry of a list names. A freed node names one that no body has.
-pub(super) fn lineage_in(entry: &Variant) -> i64 {
-    entry.try_to().or_else(|_| entry.try_to().map(DestructibleVoxel::get_lineage_id)).unwrap_or(0)
+pub fn lineage_in(entry: &Variant) -> i64 {
+    let of_node = || Some(snapshot(&AnyBody::cast(entry.try_to::<Gd<Object>>().ok()?)?)?.lineage.0 as i64);
+    entry.try_to().ok().or_else(of_node).unwrap_or(0)
 }
 
 impl DestructionRequest {

@@ -1,90 +1,97 @@
 use godot::prelude::*;
 
 use super::{DestructibleVoxel, DestructionRequest};
-use crate::convert::OrReport;
 
-/// What a hit or a break did.
-///
-/// The counts are final at once. The new pieces are there once it has landed, which
-/// `await result.completed` waits for.
-#[derive(GodotClass)]
-#[class(base = RefCounted, init, tool)]
-pub struct DestructionResult {
-    /// What was asked for. `null` for `fracture()` and `slice()`.
-    #[var(no_set)]
-    pub request: Option<Gd<DestructionRequest>>,
-    /// The bodies that were hit.
-    #[var(no_set)]
-    pub targets: Array<Gd<DestructibleVoxel>>,
-    /// The voxels that the cut took out.
-    #[var(no_set)]
-    pub removed_voxels: i64,
-    /// The voxels that are in no body any more.
-    #[var(no_set)]
-    pub dust_voxels: i64,
-    /// The voxels that it added to the ground.
-    #[var(no_set)]
-    pub added_voxels: i64,
-    /// `removed_voxels` for each [DestructibleMaterial].
-    #[var(no_set)]
-    pub removed_by_material: VarDictionary,
-    /// The new pieces out of the cut, once it has landed.
-    #[var(no_set)]
-    pub fragments: Array<Gd<DestructibleVoxel>>,
-    /// The new pieces that lost their support, once it has landed.
-    #[var(no_set)]
-    pub islands: Array<Gd<DestructibleVoxel>>,
-    /// After `slice()`: the bodies on the side that the plane's normal points to.
-    #[var(no_set)]
-    pub positive: Array<Gd<DestructibleVoxel>>,
-    /// After `slice()`: the bodies on the other side.
-    #[var(no_set)]
-    pub negative: Array<Gd<DestructibleVoxel>>,
-    /// Why nothing was done. Empty if it was.
-    #[var(no_set)]
-    pub error: GString,
-    has_landed: bool,
-    base: Base<RefCounted>,
+/// Declares the class of results of one dimension.
+macro_rules! result_class {
+    ($class:ident, $request:ident, $body:ident) => {
+        /// What a hit or a break did.
+        ///
+        /// The counts are final at once. The new pieces are there once it has landed, which
+        /// `await result.completed` waits for.
+        #[derive(GodotClass)]
+        #[class(base = RefCounted, init, tool)]
+        pub struct $class {
+            /// What was asked for. `null` for `fracture()` and `slice()`.
+            #[var(no_set)]
+            pub request: Option<Gd<$request>>,
+            /// The bodies that were hit.
+            #[var(no_set)]
+            pub targets: Array<Gd<$body>>,
+            /// The voxels that the cut took out.
+            #[var(no_set)]
+            pub removed_voxels: i64,
+            /// The voxels that are in no body any more.
+            #[var(no_set)]
+            pub dust_voxels: i64,
+            /// The voxels that it added to the ground.
+            #[var(no_set)]
+            pub added_voxels: i64,
+            /// `removed_voxels` for each [DestructibleMaterial].
+            #[var(no_set)]
+            pub removed_by_material: VarDictionary,
+            /// The new pieces out of the cut, once it has landed.
+            #[var(no_set)]
+            pub fragments: Array<Gd<$body>>,
+            /// The new pieces that lost their support, once it has landed.
+            #[var(no_set)]
+            pub islands: Array<Gd<$body>>,
+            /// After `slice()`: the bodies on the side that the cut's normal points to.
+            #[var(no_set)]
+            pub positive: Array<Gd<$body>>,
+            /// After `slice()`: the bodies on the other side.
+            #[var(no_set)]
+            pub negative: Array<Gd<$body>>,
+            /// Why nothing was done. Empty if it was.
+            #[var(no_set)]
+            pub error: GString,
+            has_landed: bool,
+            base: Base<RefCounted>,
+        }
+
+        #[godot_api]
+        impl $class {
+            /// It has landed. Emitted once, and always deferred: also on a miss, after an error or a
+            /// `flush()`, and when the caller has been freed.
+            #[signal]
+            fn completed();
+
+            /// Whether it has landed.
+            #[func]
+            fn is_completed(&self) -> bool {
+                self.has_landed
+            }
+
+            /// The argument keeps the result alive for a script that holds only its signal.
+            #[func]
+            fn _announce(mut result: Gd<$class>) {
+                result.emit_signal("completed", &[]);
+            }
+        }
+
+        impl $class {
+            pub fn complete(result: &mut Gd<Self>) {
+                result.bind_mut().has_landed = true;
+                let argument = result.to_variant();
+                result.call_deferred("_announce", &[argument]);
+            }
+
+            /// The result of `attempt`, or an empty one, with an error in the name of `asker`.
+            pub fn or_refusal<T: Inherits<Object>>(
+                asker: &Gd<T>,
+                attempt: impl FnOnce() -> Result<$crate::twin::AnyResult, String>,
+            ) -> Gd<Self> {
+                attempt().map(|result| result.typed()).unwrap_or_else(|cause| {
+                    let mut result = Self::new_gd();
+                    result.bind_mut().error = (&cause).into();
+                    $crate::convert::OrReport::or_report(Err::<(), _>(cause), asker);
+                    Self::complete(&mut result);
+                    result
+                })
+            }
+        }
+    };
 }
+pub(crate) use result_class;
 
-#[godot_api]
-impl DestructionResult {
-    /// It has landed. Emitted once, and always deferred: also on a miss, after an error or a
-    /// `flush()`, and when the caller has been freed.
-    #[signal]
-    fn completed();
-
-    /// Whether it has landed.
-    #[func]
-    fn is_completed(&self) -> bool {
-        self.has_landed
-    }
-
-    /// The argument keeps the result alive for a script that holds only its signal.
-    #[func]
-    fn _announce(mut result: Gd<DestructionResult>) {
-        result.emit_signal("completed", &[]);
-    }
-}
-
-impl DestructionResult {
-    pub fn complete(result: &mut Gd<Self>) {
-        result.bind_mut().has_landed = true;
-        let argument = result.to_variant();
-        result.call_deferred("_announce", &[argument]);
-    }
-
-    /// The result of `attempt`, or an empty one, with an error in the name of `asker`.
-    pub fn or_refusal<T: Inherits<Object>>(
-        asker: &Gd<T>,
-        attempt: impl FnOnce() -> Result<Gd<Self>, String>,
-    ) -> Gd<Self> {
-        attempt().unwrap_or_else(|cause| {
-            let mut result = Self::new_gd();
-            result.bind_mut().error = (&cause).into();
-            Err::<(), _>(cause).or_report(asker);
-            Self::complete(&mut result);
-            result
-        })
-    }
-}
+result_class!(DestructionResult, DestructionRequest, DestructibleVoxel);

@@ -24,9 +24,7 @@ impl DestructionWorld {
     /// It pushes pieces and the game's rigid bodies, craters the ground and sets fire.
     #[func(gd_self)]
     fn blast(this: Gd<Self>, position: Vector3, radius: f32, damage: f32) -> Gd<DestructionResult> {
-        DestructionResult::or_refusal(&this, || {
-            hub(&this).and_then(|hub| hub.explode(hub.blast_request(position, radius, damage), None))
-        })
+        DestructionResult::or_refusal(&this, || hub(&this)?.blast(position.core(), radius, damage))
     }
 
     /// Deals the same generic damage to every voxel in a sphere, and does nothing else.
@@ -34,7 +32,9 @@ impl DestructionWorld {
     fn damage_at(this: Gd<Self>, position: Vector3, radius: f32, damage: f32) -> Gd<DestructionResult> {
         let hit =
             sunder_core::scene::Hit { damage, ..sunder_core::scene::Hit::sphere(position.core(), radius) };
-        DestructionResult::or_refusal(&this, || hub(&this)?.explode(DestructionRequest::of_hit(&hit), None))
+        DestructionResult::or_refusal(&this, || {
+            hub(&this)?.explode(DestructionRequest::of_hit(&hit).into(), None)
+        })
     }
 
     /// Makes a bowl with a rim in the ground: the bodies with `SUPPORT_DEEP`.
@@ -134,7 +134,7 @@ impl DestructionWorld {
         }
         let Some(hub) = this.bind().world.and_then(crate::hub::Hub::find) else { return };
         hub.note_node(&node);
-        let mut host = hub.node();
+        let Some(mut host) = hub.node().solid() else { return };
         if host.bind().everything_breaks {
             let thing = node.get_parent().filter(|parent| parent.is_class("MeshInstance3D")).unwrap_or(node);
             host.call_deferred("_convert", &[thing.instance_id().to_variant()]);

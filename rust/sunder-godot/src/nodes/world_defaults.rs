@@ -55,28 +55,32 @@ impl Setting {
     }
 }
 
-impl DestructionWorld {
-    /// Also returns what is wrong with the project's settings.
-    fn with_defaults() -> (Gd<Self>, Vec<String>) {
-        let (mut world, mut faults) = (Self::new_alloc(), Vec::new());
-        for setting in Setting::all().iter().filter(|it| ProjectSettings::singleton().has_setting(&it.path)) {
-            match setting.value() {
-                Ok(value) => world.set(&setting.property, &value),
-                Err(fault) => faults.push(fault),
-            }
-        }
-        (world, faults)
-    }
+/// Gives a world the project's value for each property that it has. Returns what is wrong with those.
+fn apply_settings(world: &mut Gd<Node>, left_out: &[&str]) -> Vec<String> {
+    let mut settings = Setting::all();
+    settings.retain(|setting| {
+        ProjectSettings::singleton().has_setting(&setting.path)
+            && !left_out.iter().any(|&name| setting.property == name)
+    });
+    let apply = |setting: &Setting| setting.value().map(|value| world.set(&setting.property, &value)).err();
+    settings.iter().filter_map(apply).collect()
+}
 
+pub fn take_project_settings(world: &mut Gd<Node>, left_out: &[&str]) {
+    apply_settings(world, left_out).into_iter().for_each(|fault| _ = Err::<(), _>(fault).or_report(world));
+}
+
+impl DestructionWorld {
     /// A world with the project's settings.
     pub(crate) fn automatic() -> Gd<Self> {
-        let (world, faults) = Self::with_defaults();
-        faults.into_iter().for_each(|fault| _ = Err::<(), _>(fault).or_report(&world));
+        let world = Self::new_alloc();
+        take_project_settings(&mut world.clone().upcast(), &[]);
         world
     }
 
     pub(crate) fn default_options() -> Options {
-        let (world, _) = Self::with_defaults();
+        let world = Self::new_alloc();
+        apply_settings(&mut world.clone().upcast(), &[]);
         let options = world.bind().options();
         world.free();
         options

@@ -13,7 +13,7 @@ use crate::convert::{OrReport, ToEngine, alive};
 use crate::hub::avatar::{Avatar, Role};
 use crate::hub::outcome::Outcome;
 use crate::hub::{Hub, Removal, emit, members};
-use crate::nodes::{DestructibleVoxel, DestructionCaller, DestructionRequest, DestructionResult};
+use crate::twin::{AnyRequest, AnyResult, each};
 
 /// Seconds for which a node that the authority has may be on its way here, before that is an error.
 const SPAWNING_TIME: f32 = 5.0;
@@ -28,9 +28,9 @@ pub enum Tidings {
 }
 
 struct Asked {
-    request: Gd<DestructionRequest>,
-    result: Gd<DestructionResult>,
-    caller: Option<Gd<DestructionCaller>>,
+    request: AnyRequest,
+    result: AnyResult,
+    caller: Option<Gd<Node>>,
 }
 
 #[derive(Default)]
@@ -154,7 +154,7 @@ impl Hub {
     }
 
     fn decline(&self, Asked { mut result, caller, .. }: Asked, reason: String) {
-        result.bind_mut().error = (&reason).into();
+        each!(&mut result, |it| it.bind_mut().error = (&reason).into());
         self.await_landing(Outcome {
             caller: alive(&caller),
             ..self.outcome_of(&Report::default(), Some(result))
@@ -164,17 +164,16 @@ impl Hub {
     /// The result completes with the authority's answer.
     pub(in crate::hub) fn ask_authority(
         &self,
-        request: Gd<DestructionRequest>,
-        caller: Option<Gd<DestructionCaller>>,
-    ) -> Result<Gd<DestructionResult>, String> {
+        request: AnyRequest,
+        caller: Option<Gd<Node>>,
+    ) -> Result<AnyResult, String> {
         if self.is_replaying() {
             self.ensure_own_say()?;
         }
-        let (fields, mut result) = (request.bind(), DestructionResult::new_gd());
-        let (hit, [whitelist, blacklist]) = ((&fields.to_core()?).into(), fields.listed_lineages());
-        let (collision_mask, user_data) = (fields.collision_mask, bytes_of(&fields.user_data));
-        drop(fields);
-        result.bind_mut().request = Some(request.clone());
+        let (hit, mut result) = ((&request.to_core()?).into(), AnyResult::new(self.dimension));
+        let ([whitelist, blacklist], collision_mask, user_data) =
+            request.read(|it| (it.listed_lineages(), it.collision_mask, bytes_of(&it.user_data)));
+        result.set_request(&request);
         let asked = self.with_follower(|follower| {
             let number = follower.requests_made.wrapping_add(1);
             let packet =
@@ -322,10 +321,10 @@ impl Hub {
             (peer == follower.own_peer).then(|| follower.asked.remove(&number))?
         });
         let Asked { request, result, caller } = own.flatten().unwrap_or_else(|| {
-            let mut request = DestructionRequest::of_hit(&hit);
-            request.bind_mut().user_data = value_of(&cause.user_data);
-            request.bind_mut().collision_mask = cause.collision_mask;
-            Asked { request, result: DestructionResult::new_gd(), caller: None }
+            let request = AnyRequest::of_hit(self.dimension, &hit, |it| {
+                (it.user_data, it.collision_mask) = (value_of(&cause.user_data), cause.collision_mask);
+            });
+            Asked { request, result: AnyResult::new(self.dimension), caller: None }
         });
         self.hit_count.set(self.hit_count.get() + 1);
         let report = self.change(|_, _| report);
@@ -353,7 +352,7 @@ impl Hub {
         } else if role == Role::Rubble {
             self.release_rubble(avatar);
             avatar.role.set(Role::Dynamic);
-            DestructibleVoxel::hold_still(&mut node, true);
+            node.hold_still(true);
         }
         node.set_global_transform(transform_at(&stride.placement));
         let is_alone =

@@ -16,13 +16,14 @@ use super::value_of;
 use crate::convert::{Table, ToCore, ToEngine};
 use crate::hub::avatar::{Arrival, Avatar, Origin, Role};
 use crate::hub::{Hub, ancestor, debris, emit, members};
-use crate::nodes::{DestructibleVoxel, Heritage, VoxelGroup};
+use crate::nodes::{Heritage, VoxelGroup};
 use crate::resources::DestructibleModel;
+use crate::twin::{AnyBody, Twin};
 
 /// One of the game's own nodes, between two bodies.
 struct Seat {
     avatar: Rc<Avatar>,
-    node: crate::nodes::BodyNode,
+    node: AnyBody,
     /// What its figure shows.
     body: Option<Arc<Body>>,
     /// It stands, and no change of it is on its way.
@@ -110,15 +111,15 @@ impl Hub {
         self.read_options();
         for Seat { mut node, body, .. } in seats.into_values() {
             body.inspect(|body| changed = changed.union(body.world_bounds()));
-            node.bind().figure.borrow_mut().collider.proxies.clear();
+            node.figure().borrow_mut().drop_proxies();
             members::put_back(&mut node);
             members::enter(&mut node);
         }
         self.avatars_of(&Vec::from_iter(self.authored.borrow().clone()))
             .iter()
             .for_each(|it| self.read_traits(it));
-        for (loans, mut node) in loans.into_iter().filter(|(_, node)| node.is_instance_valid()) {
-            self.give_back(loans, &mut node);
+        for (loans, node) in loans.into_iter().filter(|(_, node)| node.is_instance_valid()) {
+            self.give_back(loans, &node);
         }
         self.note_replaced(changed);
         self.land(false);
@@ -128,7 +129,7 @@ impl Hub {
     fn note_replaced(&self, bounds: Aabb) {
         if !bounds.is_empty() {
             self.wake_foreign(bounds);
-            self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[bounds.engine().to_variant()]));
+            self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[hub.dimension.bounds(bounds)]));
             self.schedule_landing();
         }
     }
@@ -144,7 +145,7 @@ impl Hub {
 
     /// An empty body that is in no save and no hash, for a node whose own is no more.
     fn add_remains(&self, seat: &Seat) -> BodyId {
-        let pose = seat.node.get_global_transform().core() * seat.node.bind().frame_about(glam::Vec3::ZERO);
+        let pose = seat.node.get_global_transform().core() * seat.node.frame_about(glam::Vec3::ZERO);
         self.scene.borrow_mut().add_remains(BodySpec { pose, ..BodySpec::default() })
     }
 
@@ -171,7 +172,7 @@ impl Hub {
 
                 self.forget_avatar(id);
                 stand_in.end();
-                for mut node in node.into_iter().filter(Gd::is_instance_valid) {
+                for mut node in node.into_iter().filter(|it| it.is_instance_valid()) {
                     debris::put_out_of_play(&mut node);
                     node.queue_free();
                 }
@@ -195,14 +196,14 @@ impl Hub {
         self.authored.borrow_mut().insert(id);
         self.avatars.borrow_mut().insert(id, avatar.clone());
         avatar.attach(&mut node, self);
-        if let Some(mut group) = ancestor::<VoxelGroup>(&node.clone().upcast()).filter(|_| body.group != 0) {
+        if let Some(mut group) = ancestor::<VoxelGroup>(&node.to_node()).filter(|_| body.group != 0) {
             group.bind_mut().take_id(self, body.group);
         }
 
-        let (figure, frame) = (node.bind().figure.clone(), node.bind().frame_about(body.pivot));
+        let (figure, frame) = (node.figure(), node.frame_about(body.pivot));
         let stood = is_current && figure.borrow().frame() == frame;
         if !stood {
-            DestructibleVoxel::hold_still(&mut node, false);
+            node.hold_still(false);
             members::put_back(&mut node);
             avatar.stretch.set(Mat3::IDENTITY);
             figure.borrow_mut().set_frame(frame);
@@ -219,12 +220,12 @@ impl Hub {
             Some(_) => avatar.fit.set(old.fit.get()),
             None => {
                 figure.borrow_mut().clear();
-                figure.borrow_mut().collider.proxies.clear();
-                figure.borrow_mut().collider.apply_own(&mut node.clone().upcast(), &[], self.space.is_jolt);
+                figure.borrow_mut().drop_proxies();
+                figure.borrow_mut().carry(&node, &[], self.space.is_jolt);
             }
         }
         figure.borrow_mut().view.set_intact(!avatar.is_altered.get());
-        if !figure.borrow().collider.proxies.is_empty() {
+        if figure.borrow().has_proxies() {
             self.proxied.borrow_mut().insert(id);
         }
         let is_same = !must_move && !body.is_free && differing.as_ref().is_some_and(Vec::is_empty);
@@ -234,11 +235,7 @@ impl Hub {
     }
 
     /// Gives all bodies that no node has taken a piece's. Returns their bounds.
-    fn adopt_pieces(
-        &self,
-        sources: &Map<BodyId, (crate::nodes::BodyNode, f32)>,
-        keepsakes: &[Keepsake],
-    ) -> Aabb {
+    fn adopt_pieces(&self, sources: &Map<BodyId, (AnyBody, f32)>, keepsakes: &[Keepsake]) -> Aabb {
         let keepsakes: Map<_, _> = keepsakes.iter().map(|keepsake| (keepsake.id, keepsake)).collect();
         let (ids, mut bequests, mut bounds) =
             (self.scene.borrow().body_ids(), Map::default(), Aabb::default());
@@ -253,14 +250,16 @@ impl Hub {
         bounds
     }
 
-    fn bequest(&self, body: &Body, source: Option<&(crate::nodes::BodyNode, f32)>) -> Bequest {
+    fn bequest(&self, body: &Body, source: Option<&(AnyBody, f32)>) -> Bequest {
         if let Some((node, mass_scale)) = source {
             let heritage = Rc::new(Heritage::of(node));
             return Bequest { heritage, source: body.lineage, mass_scale: *mass_scale, keeps_traits: false };
         }
-        let mut blank = DestructibleVoxel::new_alloc();
-        let model = Model { palette: *body.traits.palette, ..Model::default() };
-        blank.bind_mut().set_model(Some(DestructibleModel::wrap(model)));
+        let mut blank = AnyBody::new(self.dimension);
+        if let Twin::Solid(blank) = &mut blank {
+            let model = Model { palette: *body.traits.palette, ..Model::default() };
+            blank.bind_mut().set_model(Some(DestructibleModel::wrap(model)));
+        }
         let mut heritage = Heritage::of(&blank);
         blank.free();
         heritage.parent = self.level().map(|level| level.instance_id());

@@ -6,7 +6,7 @@ use sunder_core::share::{Authority, Message, Outgoing, RequestLimits};
 use super::{Part, bytes_of, value_of};
 use crate::convert::{List, OrReport};
 use crate::hub::Hub;
-use crate::nodes::DestructionRequest;
+use crate::twin::AnyRequest;
 
 impl Hub {
     pub fn lead(&self) {
@@ -23,10 +23,10 @@ impl Hub {
     }
 
     /// Tells what a hit that is about to be made has beyond its shape, if anything.
-    pub(in crate::hub) fn tell_cause(&self, request: &Gd<DestructionRequest>, answers: Option<(i32, u32)>) {
+    pub(in crate::hub) fn tell_cause(&self, request: &AnyRequest, answers: Option<(i32, u32)>) {
         self.tell(|| {
             let (user_data, collision_mask) =
-                (bytes_of(&request.bind().user_data), request.bind().collision_mask);
+                (request.read(|it| bytes_of(&it.user_data)), request.collision_mask());
             let is_plain = answers.is_none() && user_data.is_empty() && collision_mask == u32::MAX;
             (!is_plain).then_some(Message::Cause(sunder_core::share::Cause {
                 answers,
@@ -61,18 +61,17 @@ impl Hub {
         peer: i32,
         packet: &[u8],
         limits: RequestLimits,
-        judge: impl FnOnce(&Gd<DestructionRequest>) -> Result<(), String>,
+        judge: impl FnOnce(&AnyRequest) -> Result<(), String>,
     ) -> Result<(), String> {
         let received =
             self.with_authority(|authority, _| authority.receive(peer, packet, limits)).transpose();
         let received = received.map_err(|fault| format!("a packet of peer {peer} is refused, as {fault}"))?;
         let Some(asked) = received.flatten() else { return Ok(()) };
-        let mut request = DestructionRequest::of_hit(&asked.hit.to_hit());
-        let mut fields = request.bind_mut();
-        [fields.whitelist, fields.blacklist] =
-            [&asked.whitelist, &asked.blacklist].map(|ids| List::of(ids.iter().map(ToGodot::to_variant)));
-        (fields.collision_mask, fields.user_data) = (asked.collision_mask, value_of(&asked.user_data));
-        drop(fields);
+        let request = AnyRequest::of_hit(self.dimension, &asked.hit.to_hit(), |fields| {
+            [fields.whitelist, fields.blacklist] =
+                [&asked.whitelist, &asked.blacklist].map(|ids| List::of(ids.iter().map(ToGodot::to_variant)));
+            (fields.collision_mask, fields.user_data) = (asked.collision_mask, value_of(&asked.user_data));
+        });
         if let Err(reason) =
             judge(&request).and_then(|()| self.explode_for(request, None, Some((peer, asked.number))))
         {

@@ -10,7 +10,7 @@ use sunder_core::voxels::Grid;
 
 use crate::hub::Hub;
 use crate::hub::avatar::Avatar;
-use crate::nodes::BodyNode;
+use crate::twin::AnyBody;
 
 /// A body that is added during play is stored whole up to this size, so that it can be loaded
 /// without its node.
@@ -18,11 +18,14 @@ const MOST_PORTABLE_CHUNKS: usize = 27;
 
 /// Its `save_key`, or else its path from its viewport. The names that Godot makes up differ from
 /// run to run, so they count as one.
-fn key_of(node: &BodyNode) -> String {
-    if !node.bind().save_key.is_empty() {
-        return node.bind().save_key.to_string();
+fn key_of(node: &AnyBody) -> String {
+    if !node.save_key().is_empty() {
+        return node.save_key().to_string();
     }
-    let path = node.get_viewport().map(|viewport| viewport.get_path_to(node).to_string()).unwrap_or_default();
+    let path = node
+        .get_viewport()
+        .map(|viewport| viewport.get_path_to(&node.to_node()).to_string())
+        .unwrap_or_default();
     let names: Vec<_> = path.split('/').map(|name| if name.starts_with('@') { "@" } else { name }).collect();
     let key = names.join("/");
     if !key.ends_with('@') {
@@ -37,12 +40,12 @@ fn key_of(node: &BodyNode) -> String {
     }
 }
 
-fn model_of(node: &BodyNode) -> Grid {
-    node.bind().model().map(|model| model.bind().core().grid.clone()).unwrap_or_default()
+fn model_of(node: &AnyBody) -> Grid {
+    node.model().map(|model| model.bind().core().grid.clone()).unwrap_or_default()
 }
 
 impl Hub {
-    pub(in crate::hub) fn enrol(&self, avatar: &Avatar, node: &BodyNode) {
+    pub(in crate::hub) fn enrol(&self, avatar: &Avatar, node: &AnyBody) {
         let (mut sharing, now) = (self.sharing.borrow_mut(), Engine::singleton().get_physics_frames());
         avatar.is_late.set(now > *sharing.first_frame.get_or_insert(now));
         if !avatar.is_piece {

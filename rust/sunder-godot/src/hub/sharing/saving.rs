@@ -12,7 +12,7 @@ use crate::hub::avatar::{Avatar, Role};
 impl Hub {
     fn custom_data_of(&self, avatar: &Avatar) -> Option<AnyDictionary> {
         let inherited = || Some(avatar.origin.borrow().as_ref()?.heritage.custom_data.0.clone());
-        avatar.node().map(|node| node.bind().custom_data.0.clone()).or_else(inherited)
+        avatar.node().map(|node| node.custom_data().0).or_else(inherited)
     }
 
     fn keepsake_of(&self, avatar: &Avatar, lineage: BodyId) -> Keepsake {
@@ -74,7 +74,15 @@ impl Hub {
         self.follow_models();
         self.renew_names();
         let workers = self.scene.borrow().workers.clone();
-        open(&|name| self.model_named(name), workers).map_err(|fault| refusal(what, fault))
+        let opened = open(&|name| self.model_named(name), workers).map_err(|fault| refusal(what, fault))?;
+        let mut bodies = opened.scene.body_ids().into_iter().filter_map(|id| opened.scene.body(id));
+        if bodies.any(|body| body.traits.is_flat != self.dimension.is_flat()) {
+            return Err((
+                Error::ERR_INVALID_DATA,
+                format!("the {what} is refused, as it is of the other dimension"),
+            ));
+        }
+        Ok(opened)
     }
 
     pub fn load_state(&self, bytes: &[u8]) -> Result<(), Refusal> {

@@ -1,0 +1,50 @@
+//! What scripts ask of a sprite and do to it, beyond what every body offers.
+
+use godot::classes::{PhysicsBody2D, RigidBody2D};
+use godot::prelude::*;
+
+use super::request::finite;
+use super::units::{InMeters, heading_in_space};
+use super::{DestructibleSprite, DestructionResult2D};
+use crate::convert::ToCore;
+use crate::nodes::{common_body_methods, pose, required_home, with_voxels};
+
+common_body_methods!(DestructibleSprite, DestructionResult2D);
+
+#[godot_api(secondary)]
+impl DestructibleSprite {
+    /// Whether it has a pixel at a point in the scene.
+    #[func(gd_self)]
+    fn is_solid_at(this: Gd<Self>, position: Vector2) -> bool {
+        let cell = pose(&this).inverse().transform_point3(position.in_meters().core()).floor().as_ivec3();
+        position.is_finite() && with_voxels(&this, |grid| grid.get(cell.with_z(0)) != 0)
+    }
+
+    /// Parts it along the whole line through two points in the scene, and loses no pixel. Each side
+    /// stands or falls by its own support. The result's `positive` bodies are on the side of
+    /// `(to - from).orthogonal()`: above a line that runs to the right.
+    #[func(gd_self)]
+    fn slice(this: Gd<Self>, from: Vector2, to: Vector2) -> Gd<DestructionResult2D> {
+        DestructionResult2D::or_refusal(&this, || {
+            let across = (finite("to", to)? - finite("from", from)?).orthogonal();
+            let normal =
+                heading_in_space(across).core().try_normalize().ok_or("`from` and `to` must differ")?;
+            let (hub, id) = required_home(&this)?;
+            hub.slice(id, normal, normal.dot(from.in_meters().core()))
+        })
+    }
+
+    /// As in [PhysicsBody2D], and it also reaches the further colliders that a large sprite has.
+    #[func(gd_self)]
+    fn add_collision_exception_with(this: Gd<Self>, body: Gd<PhysicsBody2D>) {
+        this.clone().upcast::<RigidBody2D>().add_collision_exception_with(&body);
+        this.bind().figure.borrow_mut().of_sprite().collider.set_exception(body.get_rid(), true);
+    }
+
+    /// Undoes `add_collision_exception_with()`.
+    #[func(gd_self)]
+    fn remove_collision_exception_with(this: Gd<Self>, body: Gd<PhysicsBody2D>) {
+        this.clone().upcast::<RigidBody2D>().remove_collision_exception_with(&body);
+        this.bind().figure.borrow_mut().of_sprite().collider.set_exception(body.get_rid(), false);
+    }
+}
