@@ -324,9 +324,11 @@ impl Scene {
         if self.provisional.contains(&id) {
             self.loosen(id, |other| other != id);
             self.unsettled.insert(id);
-        } else if !self.at(id).is_free {
-            self.part_ways(id, |other| other != id);
-            self.find_contacts(&BTreeSet::from([id]));
+        } else {
+            if !self.at(id).is_free {
+                self.part_ways(id, |other| other != id);
+                self.find_contacts(&BTreeSet::from([id]));
+            }
             self.doubt_all_of(id);
         }
     }

@@ -171,3 +171,12 @@ fn added_voxels_restore_support() {
     assert_eq!(scene.set_voxel(id, IVec3::new(20, 20, 20), 1, &mut no_ground).islands.len(), 1);
     scene.validate().unwrap();
 }
+
+#[test]
+fn a_loose_body_parts_where_its_material_stops_holding() {
+    let mut scene = empty_scene();
+    let bar = grid_of(&[([0; 3], [9, 1, 1], 1), ([3, 0, 0], [1; 3], 2)]);
+    let id = place(&mut scene, bar, [0.0; 3], Support::None, Traits::default());
+    scene.set_traits(id, made_of(&[(2, "water")]).into());
+    assert_eq!(settle(&mut scene).islands.len(), 1);
+}

@@ -24,6 +24,7 @@ pub struct Stash {
     model_revision: Option<u64>,
     mass_scale: f32,
     is_altered: bool,
+    keeps_traits: bool,
     /// From cells to the node's own space, for a voxel size of one. A free body has its scale in it.
     stretch: Mat3,
 }
@@ -107,13 +108,22 @@ pub fn leave(node: &mut impl Embodied) {
     let node = &mut node.any();
     let Some((hub, id)) = node.home() else { return };
     let Some(avatar) = hub.avatar(id) else { return };
+    let keeps_traits = avatar.keeps_traits.get();
     let (run, mass_scale, is_altered, stretch) =
         (hub.run(), avatar.mass_scale.get(), avatar.is_altered.get(), avatar.stretch.get());
     hub.may_have_orphans.set(true);
     let body = hub.expel(id);
     let model_revision = revision_of(node);
-    let new =
-        body.map(|body| Stash { body, run, is_void: false, model_revision, mass_scale, is_altered, stretch });
+    let new = body.map(|body| Stash {
+        body,
+        run,
+        is_void: false,
+        model_revision,
+        mass_scale,
+        is_altered,
+        keeps_traits,
+        stretch,
+    });
     node.with_stash(|stash| *stash = new);
 }
 
@@ -247,6 +257,7 @@ impl Hub {
         let group = ancestor::<VoxelGroup>(&node.to_node())
             .filter(|_| !node.is_flat())
             .map_or(0, |mut group| group.bind_mut().id_in(self));
+        let keeps_traits = stash.as_ref().is_some_and(|stash| stash.keeps_traits);
         let kept = stash.as_ref().map(|stash| (stash.mass_scale, stash.is_altered, stash.stretch));
         let (mass_scale, is_altered, stretch) = kept.unwrap_or((1.0, false, Mat3::IDENTITY));
         let (id, frame) = match stash {
@@ -271,6 +282,7 @@ impl Hub {
         };
         let avatar = Rc::new(Avatar::new(id, is_piece, state, mass_scale));
         avatar.is_altered.set(is_altered);
+        avatar.keeps_traits.set(keeps_traits);
         avatar.stretch.set(stretch);
         avatar.entered_with.set(count);
         self.authored.borrow_mut().extend((!is_piece).then_some(id));
