@@ -4,8 +4,9 @@ extends Node3D
 
 ## Precedes each event that `cargo xtask test` reads.
 const EVENT_MARKER := "@sunder-test "
-const BASE_SCRIPT := "res://test_case.gd"
-const RUNNER_SCRIPT := "res://suite.gd"
+const HARNESS := [
+	"res://test_case.gd", "res://suite.gd", "res://runner.gd", "res://editor_runner.gd"
+]
 
 var _has_checked := false
 var _pending_waits := 0
@@ -90,7 +91,7 @@ func get_flaw() -> String:
 func _report_failure(what: String, detail: String) -> void:
 	var places := PackedStringArray()
 	for frame: Dictionary in get_stack():
-		if frame.source not in [BASE_SCRIPT, RUNNER_SCRIPT]:
+		if frame.source not in HARNESS:
 			places.append("%s:%d" % [frame.source.replace("res://", "tests/"), frame.line])
 	var parts := [" from ".join(places), what, detail].filter(func(part: String): return part != "")
 	report_event("fail", {"message": ": ".join(parts)})
