@@ -109,7 +109,8 @@ impl Scene {
     fn enter(&mut self, ids: &BTreeSet<BodyId>, ground: &mut impl Ground, report: &mut Report) {
         for &id in ids {
             // A group's members stay attached as they entered, whatever an animation does next.
-            let is_grouped = self.at(id).group != 0 && self.at(id).support != Support::None;
+            let body = self.at(id);
+            let is_grouped = body.group != 0 && body.support != Support::None && !body.is_free;
             self.loosen(id, |other| other == id || !is_grouped);
             self.at_mut(id).hanging = Grid::default();
             self.reset_anchors(id, ground);

@@ -180,3 +180,23 @@ fn a_loose_body_parts_where_its_material_stops_holding() {
     scene.set_traits(id, made_of(&[(2, "water")]).into());
     assert_eq!(settle(&mut scene).islands.len(), 1);
 }
+
+#[test]
+fn a_member_that_fell_as_it_entered_and_then_stands_leaves_its_whole() {
+    let mut scene = empty_scene();
+    let member = |height| sunder_core::scene::BodySpec {
+        group: 9,
+        ..spec(block([4; 3]), [0.0, height, 0.0], Support::Neighbors)
+    };
+    let foot = scene.add(sunder_core::scene::BodySpec { support: Support::Bottom, ..member(0.0) });
+    let knee = scene.add(member(0.4));
+    settle(&mut scene);
+    let hip = scene.add(member(0.8));
+    scene.settle(false, &mut no_ground);
+    scene.remove(foot);
+    scene.settle(false, &mut no_ground);
+    assert!(is_free(&scene, knee) && is_free(&scene, hip));
+    scene.refresh_support(hip, Support::Fixed, &mut no_ground);
+    scene.validate().unwrap();
+    assert!(is_free(&scene, knee) && !is_free(&scene, hip));
+}
