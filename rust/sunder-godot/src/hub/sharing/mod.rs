@@ -113,30 +113,27 @@ impl Hub {
     pub(super) fn start_sharing_afresh(&self) {
         let mut sharing = self.sharing.borrow_mut();
         (sharing.roster, sharing.first_frame, sharing.unclaimed) = Default::default();
-        let ended = match &mut sharing.part {
-            Part::Following(follower) if follower.is_replay() => std::mem::take(&mut sharing.part),
-            Part::Following(follower) => {
-                follower.start_over();
-                Part::Alone
-            }
-            _ => Part::Alone,
-        };
-        drop((sharing, ended));
+        match &mut sharing.part {
+            Part::Following(follower) if follower.is_replay() => sharing.part = Part::Alone,
+            Part::Following(follower) => follower.start_over(),
+            _ => {}
+        }
+        drop(sharing);
         self.note_new_scene();
     }
 
     /// Moves the scene's steps to `messages`, each entry after the name of its body.
     fn gather_steps(&self) {
-        let has_model = |body: &sunder_core::scene::Body| {
-            self.label_of(body).is_some_and(|label| label.has_model_of(body))
-        };
         let entered = self.scene.borrow().entered_bodies();
         let labels: Map<_, _> =
-            entered.iter().map(|body| (body.id, (self.label_of(body), has_model(body)))).collect();
-        let steps = self.scene.borrow_mut().take_steps(|body| labels[&body.id].1);
+            entered.iter().filter_map(|body| Some((body.id, self.label_of(body)?))).collect();
+        let steps = self
+            .scene
+            .borrow_mut()
+            .take_steps(|body| labels.get(&body.id).is_some_and(|label| label.has_model_of(body)));
         let messages = &mut self.sharing.borrow_mut().messages;
         for step in steps {
-            let label = step.entering().and_then(|id| labels[&id].0.clone());
+            let label = step.entering().and_then(|id| labels.get(&id).cloned());
             messages.extend(label.map(Message::Label).into_iter().chain([Message::Step(step)]));
         }
     }
