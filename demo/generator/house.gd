@@ -4,6 +4,8 @@ class_name House
 const STOREY := 28
 const WALL := 2
 const EAVES := 4
+## Around the walls, for eaves and awnings.
+const MARGIN := 9
 const BAY := 20
 
 var bays := Vector2i(3, 3)
@@ -11,14 +13,17 @@ var bays := Vector2i(3, 3)
 var storeys: Array[int] = [Stuff.BRICK, Stuff.CREAM]
 var roof := Stuff.TILE
 var gable_in_front := true
+var shutters := Stuff.SHUTTER
+## The stripes of the awnings over a shop's windows. With air, it is no shop.
+var awning := Stuff.AIR
 
 var _sketch: Sketch
 
 
 func to_model() -> DestructibleModel:
-	var size := bays * BAY + Vector2i.ONE * 2 * EAVES
+	var size := bays * BAY + Vector2i.ONE * 2 * MARGIN
 	var sketch := Sketch.new(Vector3i(size.x, storeys.size() * STOREY + size.x, size.y))
-	draw(sketch, Vector2i.ONE * EAVES)
+	draw(sketch, Vector2i.ONE * MARGIN)
 	return sketch.model
 
 
@@ -47,6 +52,8 @@ func _draw_wall(length: int, side: int, level: int) -> void:
 			_sketch.box(Stuff.TIMBER, Vector3i(x - 1, y, -1), Vector3i(2, STOREY, 2))
 		if level == 0 and side == 0 and x == BAY:
 			_draw_door(x + 4)
+		elif level == 0 and side == 0 and awning != Stuff.AIR:
+			_draw_shop_window(x + 3)
 		else:
 			_draw_window(Vector3i(x + 6, y + 9, 0), is_framed)
 
@@ -54,14 +61,24 @@ func _draw_wall(length: int, side: int, level: int) -> void:
 func _draw_door(x: int) -> void:
 	_sketch.arch(Stuff.TRIM, Vector3i(x - 2, 0, -1), Vector3i(16, 25, 2))
 	_sketch.arch(Stuff.AIR, Vector3i(x, 0, -1), Vector3i(12, 23, 2))
-	_sketch.arch(Stuff.SHUTTER, Vector3i(x, 0, 1), Vector3i(12, 23, 1))
+	_sketch.arch(shutters, Vector3i(x, 0, 1), Vector3i(12, 23, 1))
 	_sketch.box(Stuff.GOLD, Vector3i(x + 2, 10, 0), Vector3i.ONE)
 	_sketch.box(Stuff.STONE, Vector3i(x - 2, 0, -3), Vector3i(16, 1, 4))
 
 
+func _draw_shop_window(x: int) -> void:
+	_sketch.box(shutters, Vector3i(x, 5, -1), Vector3i(14, 18, 3))
+	_sketch.box(Stuff.AIR, Vector3i(x + 1, 7, -1), Vector3i(12, 15, 2))
+	_sketch.box(Stuff.GLASS, Vector3i(x + 1, 7, 1), Vector3i(12, 15, 1))
+	for stripe in 7:
+		var top := Vector3i(x + 2 * stripe, 24, -2)
+		var kind := Stuff.CANVAS if stripe % 2 else awning
+		_sketch.beam(kind, top, top + Vector3i(0, -4, -7), Vector3i(2, 1, 2))
+
+
 func _draw_window(at: Vector3i, has_shutters: bool) -> void:
 	if has_shutters:
-		_sketch.box(Stuff.SHUTTER, at + Vector3i(-3, 0, -1), Vector3i(14, 13, 1))
+		_sketch.box(shutters, at + Vector3i(-3, 0, -1), Vector3i(14, 13, 1))
 		_sketch.box(Stuff.PLANK, at + Vector3i(-1, -2, -2), Vector3i(10, 2, 2))
 	else:
 		_sketch.box(Stuff.TRIM, at + Vector3i(-1, 13, -1), Vector3i(10, 2, 2))
@@ -85,11 +102,26 @@ func _draw_roof(length: int, side: int) -> void:
 	for z in range(-EAVES, half_span, 2):
 		_sketch.box(roof, Vector3i(-3, base + z, z), Vector3i(length + 6, 3, 2))
 		_sketch.box(Stuff.PLANK, Vector3i(-2, base + z - 1, z), Vector3i(length + 4, 1, 2))
+	if side == 0:
+		for x in range(BAY / 2, length, 2 * BAY):
+			_draw_dormer(Vector3i(x, base + 4, 3))
 	if side < 2:
-		var chimney := Vector3i(length / 4, base + half_span - 14, half_span - 13)
+		var chimney := Vector3i(BAY + 3, base + half_span - 14, half_span - 13)
 		_sketch.box(Stuff.BRICK, chimney, Vector3i(6, 20, 6))
 		_sketch.box(Stuff.TRIM, chimney + Vector3i(-1, 20, -1), Vector3i(8, 2, 8))
 		_sketch.box(Stuff.AIR, chimney + Vector3i(2, 10, 2), Vector3i(2, 12, 2))
+
+
+func _draw_dormer(sill: Vector3i) -> void:
+	_sketch.box(Stuff.CREAM, sill + Vector3i(-5, 0, 0), Vector3i(10, 10, 2))
+	for x: int in [-5, 4]:
+		for z in range(2, 10, 2):
+			_sketch.box(Stuff.CREAM, sill + Vector3i(x, z, z), Vector3i(1, 10 - z, 2))
+	_sketch.box(Stuff.AIR, sill + Vector3i(-3, 2, 0), Vector3i(6, 7, 10))
+	_sketch.box(Stuff.GLASS, sill + Vector3i(-3, 2, 1), Vector3i(6, 7, 1))
+	for step in 4:
+		var corner := sill + Vector3i(2 * step - 7, 10 + step, -1)
+		_sketch.box(roof, corner, Vector3i(14 - 4 * step, 1, 12 + step))
 
 
 func _draw_gable(length: int, base: int) -> void:
@@ -102,4 +134,4 @@ func _draw_gable(length: int, base: int) -> void:
 
 
 static func _is_plaster(kind: int) -> bool:
-	return kind in [Stuff.CREAM, Stuff.OCHRE, Stuff.BLUE]
+	return Stuff.KINDS[kind][1] == "plaster"

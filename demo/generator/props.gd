@@ -21,17 +21,7 @@ static func crate(side: int = 8) -> DestructibleModel:
 static func drum() -> DestructibleModel:
 	var sketch := Sketch.new(Vector3i(6, 9, 6))
 	sketch.cylinder(Stuff.RED_PAINT, Vector3i(3, 0, 3), 3, 9)
-	sketch.cylinder(Stuff.GOLD, Vector3i(3, 4, 3), 3, 1)
-	return sketch.model
-
-
-static func tree() -> DestructibleModel:
-	var sketch := Sketch.new(Vector3i(36, 56, 36))
-	for center: Vector3i in [Vector3i(10, 32, 16), Vector3i(26, 34, 21), Vector3i(19, 33, 10)]:
-		sketch.ball(Stuff.LEAF, center, 9)
-	sketch.ball(Stuff.LEAF, Vector3i(17, 41, 20), 12)
-	sketch.cylinder(Stuff.TIMBER, Vector3i(18, 0, 18), 2, 42)
-	sketch.cylinder(Stuff.STONE, Vector3i(18, 0, 18), 6, 2)
+	sketch.cylinder(Stuff.YELLOW_PAINT, Vector3i(3, 4, 3), 3, 2)
 	return sketch.model
 
 
@@ -39,7 +29,7 @@ static func lamp_post() -> DestructibleModel:
 	var sketch := Sketch.new(Vector3i(5, 36, 5))
 	sketch.box(Stuff.IRON, Vector3i(1, 0, 1), Vector3i(3, 6, 3))
 	sketch.box(Stuff.IRON, Vector3i(2, 0, 2), Vector3i(1, 36, 1))
-	sketch.box(Stuff.GOLD, Vector3i(1, 30, 1), Vector3i(3, 4, 3))
+	sketch.box(Stuff.LAMP, Vector3i(1, 30, 1), Vector3i(3, 4, 3))
 	sketch.box(Stuff.IRON, Vector3i(0, 34, 0), Vector3i(5, 1, 5))
 	return sketch.model
 
@@ -75,7 +65,7 @@ static func lift_cabin() -> DestructibleModel:
 	var sketch := Sketch.new(Vector3i(28, 28, 24))
 	sketch.box(Stuff.STEEL, Vector3i.ZERO, Vector3i(28, 2, 24))
 	sketch.box(Stuff.PLANK, Vector3i(1, 1, 1), Vector3i(26, 1, 22))
-	sketch.box(Stuff.GOLD, Vector3i(12, 2, 0), Vector3i(4, 24, 3))
+	sketch.box(Stuff.YELLOW_PAINT, Vector3i(12, 2, 0), Vector3i(4, 24, 3))
 	sketch.box(Stuff.SHUTTER, Vector3i(2, 26, 0), Vector3i(24, 2, 18))
 	return sketch.model
 

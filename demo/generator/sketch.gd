@@ -5,21 +5,37 @@ var model: DestructibleModel
 ## Places what is drawn. It may turn by quarters.
 var frame := Transform3D.IDENTITY
 
+var _entered: Dictionary[int, bool] = {}
+
 
 func _init(size: Vector3i) -> void:
 	model = DestructibleModel.create(size)
 	model.pivot = Vector3(size.x / 2.0, 0, size.z / 2.0)
-	Stuff.set_palette(model)
 
 
-func box(kind: int, from: Vector3i, size: Vector3i) -> void:
+## All in one shade, if one is given, and else in the grain of its kind.
+func box(kind: int, from: Vector3i, size: Vector3i, shade := -1) -> void:
 	var placed := frame * AABB(from, size)
 	var start := Vector3i(placed.position.round())
 	var end := Vector3i(placed.end.round())
 	if kind == Stuff.AIR:
 		model.fill_box(start, end - start, 0)
+		return
+	if kind not in _entered:
+		_entered[kind] = true
+		Stuff.enter(kind, model)
+	if shade >= 0:
+		model.fill_box(start, end - start, Stuff.index(kind, shade))
 	else:
 		_lay_courses(kind, start.maxi(0), end)
+
+
+## Drags a box along a line. With a side of two cells across the line, it holds together by faces.
+func beam(kind: int, from: Vector3i, to: Vector3i, size: Vector3i) -> void:
+	var span := (to - from).abs()
+	var steps := maxi(span[span.max_axis_index()], 1)
+	for step in steps + 1:
+		box(kind, Vector3(from).lerp(to, step / float(steps)).round(), size, 2)
 
 
 ## An upright cylinder on the point `base`.
@@ -58,6 +74,7 @@ func each_wall(footprint: Rect2i, draw: Callable) -> void:
 
 func _lay_courses(kind: int, start: Vector3i, end: Vector3i) -> void:
 	var grain := Stuff.grain(kind)
+	var darkest := Stuff.index(kind)
 	for y in range(start.y - start.y % grain.y, end.y, grain.y):
 		var stagger := grain / 2 if y % (2 * grain.y) else Vector3i.ZERO
 		var first := start - (start + stagger) % grain
@@ -65,5 +82,5 @@ func _lay_courses(kind: int, start: Vector3i, end: Vector3i) -> void:
 			for x in range(first.x, end.x, grain.x):
 				var block := Vector3i(x, y, z)
 				var from := block.max(start)
-				var index := Stuff.index(kind, hash(block) % Stuff.SHADES)
+				var index := darkest + hash(block) % Stuff.SHADES
 				model.fill_box(from, (block + grain).min(end) - from, index)

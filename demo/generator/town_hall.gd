@@ -1,5 +1,5 @@
 class_name TownHall
-## Draws the street's main building: a brick hall behind a clock tower on an arcade.
+## Draws a brick hall behind a clock tower on an arcade.
 
 const TOWER := Rect2i(38, 46, 32, 32)
 const SHAFT_HEIGHT := 132

@@ -20,7 +20,9 @@ func _ready() -> void:
 	tower = _add_sprite(Battlefield.tower(), Vector2(990, Battlefield.LEVEL - 300), "stone")
 	bridge = _add_sprite(Battlefield.bridge(), Vector2(610, Battlefield.LEVEL - 20), "brick")
 	cannon.position.y = Battlefield.top_at(cannon.position.x) - 12
-	($Layer/Overlay/Readout as Readout).world = world
+	var overlay: Overlay = $Layer/Overlay
+	overlay.describe(name, "The same destruction in 2D. Aim farther to fire harder.", world)
+	overlay.say("Click  Fire     Right-click  Blast there     R  Reset")
 
 
 func _unhandled_input(event: InputEvent) -> void:

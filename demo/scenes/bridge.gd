@@ -7,9 +7,9 @@ var cargo: DestructibleVoxel
 
 func _ready() -> void:
 	add_body(Structures.bridge(), Vector3.ZERO)
-	stage.offer(KEY_1, "Add a light load", _add_load.bind(Props.crate(10), -2.0))
+	stage.offer(KEY_X, "Add a light load", _add_load.bind(Props.crate(10), -2.0))
 	var iron := Props.block(Stuff.IRON, Vector3i(20, 18, 18))
-	stage.offer(KEY_2, "Add a heavy load", _add_load.bind(iron, 0.0))
+	stage.offer(KEY_C, "Add a heavy load", _add_load.bind(iron, 0.0))
 
 
 ## Sets it down gently, so that its weight acts and not its fall.

@@ -21,8 +21,8 @@ func _ready() -> void:
 	_cutter.blacklist = [spared]
 	_cutter.targets_found.connect(_apply_armor)
 	add_child(_cutter)
-	stage.offer(KEY_1, "Cut across all three", _cutter.explode)
-	stage.offer(KEY_2, "Throw a projectile", _throw)
+	stage.offer(KEY_X, "Cut across all three", _cutter.explode)
+	stage.offer(KEY_C, "Throw a projectile", _throw)
 
 
 func _add_wall(title: String, kind: int, x: float) -> DestructibleVoxel:
@@ -42,7 +42,7 @@ func _apply_armor(bodies: Array[DestructibleVoxel], request: DestructionRequest)
 
 
 func _throw() -> void:
-	var ball := add_ball(0.15, stage.camera.position)
+	var ball := add_ball(0.15, stage.camera.position + Vector3.DOWN * 0.3)
 	ball.linear_velocity = -stage.camera.basis.z * 40.0
 	var warhead := DestructionCaller.new()
 	warhead.radius = 0.7

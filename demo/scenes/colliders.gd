@@ -20,7 +20,7 @@ func _ready() -> void:
 		trough.collider_mode = MODES[title]
 		troughs[title] = trough
 		add_label(title, trough.position + Vector3.UP * 2.8)
-	stage.offer(KEY_1, "Drop balls", _drop_balls)
+	stage.offer(KEY_X, "Drop balls", _drop_balls)
 
 
 func _drop_balls() -> void:

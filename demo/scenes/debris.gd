@@ -11,9 +11,9 @@ func _ready() -> void:
 	world.max_pieces = 150
 	world.debris_lifetime = 4.0
 	_set_removal(DestructionWorld.REMOVAL_SINK)
-	stage.offer(KEY_1, "Pour 60 pieces", _pour)
-	stage.offer(KEY_2, "Next removal", func() -> void: _set_removal(world.removal + 1))
-	stage.offer(KEY_3, "Clear", world.clear_pieces)
+	stage.offer(KEY_X, "Pour 60 pieces", _pour)
+	stage.offer(KEY_C, "Next removal", func() -> void: _set_removal(world.removal + 1))
+	stage.offer(KEY_B, "Clear", world.clear_pieces)
 
 
 func _pour() -> void:

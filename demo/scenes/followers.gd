@@ -22,4 +22,4 @@ func _ready() -> void:
 	joint.node_a = gallows.get_path()
 	joint.node_b = signboard.get_path()
 	add_child(joint)
-	stage.offer(KEY_1, "Cut the post", stage.gun.shoot.bind(Vector3(-1.3, 2.4, 0)))
+	stage.offer(KEY_X, "Cut the post", world.damage_at.bind(Vector3(-1.3, 2.4, 0), 0.4, INF))

@@ -18,8 +18,8 @@ func _ready() -> void:
 	ride.set_process_mode(Tween.TWEEN_PROCESS_PHYSICS)
 	ride.tween_property(lift, "position:y", 4.0, 4.0)
 	ride.tween_property(lift, "position:y", 0.1, 4.0)
-	stage.offer(KEY_1, "Shoot the roof's post", _shoot_post)
+	stage.offer(KEY_X, "Shoot the roof's post", _shoot_post)
 
 
 func _shoot_post() -> void:
-	stage.gun.shoot(cabin.cell_to_world(Vector3i(14, 16, 2)))
+	world.damage_at(cabin.cell_to_world(Vector3i(14, 16, 2)), 0.4, INF)

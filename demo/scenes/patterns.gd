@@ -24,9 +24,9 @@ func _ready() -> void:
 		add_child(wall)
 		walls.append(wall)
 		add_label(title, wall.position + Vector3.UP * 3.4).font_size = 80
-	stage.offer(KEY_1, "Fracture", _fracture)
-	stage.offer(KEY_2, "Slice", _slice)
-	stage.offer(KEY_3, "Restore", _restore)
+	stage.offer(KEY_X, "Fracture", _fracture)
+	stage.offer(KEY_C, "Slice", _slice)
+	stage.offer(KEY_B, "Restore", _restore)
 
 
 static func make_wall(title: String) -> DestructibleVoxel:

@@ -21,5 +21,5 @@ func _ready() -> void:
 
 	_cutter.radius = 0.9
 	add_child(_cutter)
-	stage.offer(KEY_1, "Cut the left pillar", _cutter.explode_at.bind(Vector3(-2, 1.2, 0)))
-	stage.offer(KEY_2, "Cut the right pillar", _cutter.explode_at.bind(Vector3(2, 1.2, 0)))
+	stage.offer(KEY_X, "Cut the left pillar", _cutter.explode_at.bind(Vector3(-2, 1.2, 0)))
+	stage.offer(KEY_C, "Cut the right pillar", _cutter.explode_at.bind(Vector3(2, 1.2, 0)))

@@ -16,7 +16,7 @@ func _ready() -> void:
 	tower = add_body(Structures.water_tower(), Vector3.ZERO)
 	_cutter.radius = 1.1
 	add_child(_cutter)
-	stage.offer(KEY_1, "Cut a leg", _cut_leg)
+	stage.offer(KEY_X, "Cut a leg", _cut_leg)
 
 
 func _cut_leg() -> void:

@@ -27,21 +27,7 @@ func add_label(text: String, at: Vector3) -> Label3D:
 
 ## An ordinary rigid body.
 func add_ball(radius: float, at: Vector3) -> RigidBody3D:
-	var mesh := SphereMesh.new()
-	mesh.radius = radius
-	mesh.height = 2.0 * radius
-	var paint := StandardMaterial3D.new()
-	paint.albedo_color = Color.ORANGE_RED
-	mesh.material = paint
-	var view := MeshInstance3D.new()
-	view.mesh = mesh
-	var sphere := SphereShape3D.new()
-	sphere.radius = radius
-	var collider := CollisionShape3D.new()
-	collider.shape = sphere
-	var ball := RigidBody3D.new()
+	var ball := Shapes.ball(Color.ORANGE_RED, radius)
 	ball.position = at
-	ball.add_child(view)
-	ball.add_child(collider)
 	add_child(ball)
 	return ball

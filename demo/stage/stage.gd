@@ -1,10 +1,8 @@
 class_name Stage
 extends Node3D
-## What all scenes share: the light, the floor, the camera with its gun, and the keys.
+## What all scenes share: the light, the floor, the player with the tools, and the keys.
 
-const CONTROLS := """WASD, Q, E  Fly      Shift  Faster      Esc  Menu
-Click  Shoot      Right-click  Blast      V  Stress view      R  Reset
-F5  Quick save      F9  Quick load"""
+const SLOW_MOTION := 0.2
 
 ## What the scene shows, in a line.
 @export var caption := ""
@@ -12,22 +10,34 @@ F5  Quick save      F9  Quick load"""
 @export var focus := Vector3(0, 1.5, 0)
 
 var _actions: Dictionary[Key, Callable] = {}
-var _action_lines: PackedStringArray = []
 
 @onready var world: DestructionWorld = $World
-@onready var camera: Camera3D = $Camera
-@onready var gun: Gun = $Camera/Gun
+@onready var player: Player = $Player
+@onready var camera: Camera3D = $Player/Camera
+@onready var belt: Toolbelt = $Player/Camera/Toolbelt
+@onready var overlay: Overlay = $Overlay
 
 
 func _ready() -> void:
 	camera.look_at_from_position(viewpoint, focus)
-	($Overlay/Readout as Readout).world = world
-	_actions[KEY_R] = get_tree().reload_current_scene
+	overlay.describe(owner.name, caption, world)
+	overlay.follow(player, belt)
+	_actions[KEY_F] = func() -> void: player.is_flying = not player.is_flying
+	_actions[KEY_T] = func() -> void: _set_speed(SLOW_MOTION if Engine.time_scale == 1.0 else 1.0)
 	_actions[KEY_V] = func() -> void: world.show_stress = not world.show_stress
+	_actions[KEY_R] = get_tree().reload_current_scene
+	_actions[KEY_F1] = func() -> void: overlay.visible = not overlay.visible
 	_actions[KEY_F5] = _quick_save
 	_actions[KEY_F9] = _quick_load
 	_suit_renderer()
-	say("")
+
+
+func _process(_delta: float) -> void:
+	belt.visible = player.is_looking and overlay.visible
+
+
+func _exit_tree() -> void:
+	_set_speed(1.0)
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
@@ -39,14 +49,24 @@ func _unhandled_key_input(event: InputEvent) -> void:
 ## Binds a key for this scene, and lists it.
 func offer(key: Key, label: String, action: Callable) -> void:
 	_actions[key] = action
-	_action_lines.append("%s  %s" % [OS.get_keycode_string(key), label])
-	say("")
+	overlay.add_action(OS.get_keycode_string(key), label, action)
 
 
 ## Shows a message under the keys.
 func say(message: String) -> void:
-	var parts: PackedStringArray = [caption, CONTROLS, "      ".join(_action_lines), message]
-	($Overlay/Help as Label).text = "\n".join(parts).replace("\n\n", "\n").strip_edges()
+	overlay.say(message)
+
+
+## For a scene with ground of its own: hides the floor, and leaves it to catch what falls off.
+func sink_floor(height: float) -> void:
+	($Floor as Node3D).position.y = height
+	($Floor as Node3D).hide()
+	player.lowest = height
+
+
+func _set_speed(speed: float) -> void:
+	Engine.time_scale = speed
+	AudioServer.playback_speed_scale = sqrt(speed)
 
 
 func _save_path() -> String:
@@ -71,7 +91,9 @@ func _quick_load() -> void:
 
 func _suit_renderer() -> void:
 	var renderer := RenderingServer.get_current_rendering_method()
-	($Sky as WorldEnvironment).environment.ssao_enabled = renderer == "forward_plus"
+	var environment := ($Sky as WorldEnvironment).environment
+	environment.ssao_enabled = renderer == "forward_plus"
+	environment.ssr_enabled = renderer == "forward_plus"
 	# Compatibility adds a light that casts shadows in sRGB space, which makes it far brighter.
 	if renderer == "gl_compatibility":
 		($Sun as Light3D).light_energy *= 0.3

@@ -1,18 +1,18 @@
 extends Node
-## With `--tour`, demolishes every scene and quits. `--only SCENE` picks one.
+## Demolishes every scene and quits. `--scene NAME` picks one.
 ## `--shots DIR` saves frames, and `--bare` leaves the keys and the menu out of them.
 
-const Acts := preload("res://tour/acts.gd")
+const ACTS: Array[GDScript] = [
+	preload("town_acts.gd"),
+	preload("hit_acts.gd"),
+	preload("structure_acts.gd"),
+	preload("game_acts.gd")
+]
 
 
 func _ready() -> void:
-	if Arguments.has("--tour"):
-		_play.call_deferred()
-
-
-func _play() -> void:
-	var only := Arguments.value_of("--only")
-	var scenes := PackedStringArray([only]) if only else SceneMenu.SCENES
+	var only := Arguments.value_of("--scene")
+	var scenes := PackedStringArray([only]) if only else SceneMenu.scenes()
 	var failures := 0
 	for scene in scenes:
 		failures += await _failures_in(scene)
@@ -29,7 +29,8 @@ func _failures_in(scene: String) -> int:
 	var visit := Visit.new(get_tree().current_scene, scene)
 	await visit.wait(0.5)
 	visit.expect(visit.removed_voxels() == 0, "it stands until it is hit")
-	var acts := Acts.new(visit)
+	var all: Array = ACTS.map(func(script: GDScript) -> Acts: return script.new(visit))
+	var acts: Acts = all.filter(func(some: Acts) -> bool: return some.has_method(scene)).front()
 	await acts.call(scene, visit.exhibit)
 	print(visit.summary())
 	return visit.failures

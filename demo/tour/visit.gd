@@ -38,10 +38,28 @@ func _init(visited: Node, title: String) -> void:
 
 
 func press(key: Key) -> void:
-	var event := InputEventKey.new()
-	event.physical_keycode = key
-	event.pressed = true
-	exhibit.get_viewport().push_input(event)
+	_set_key(key, true)
+	_set_key(key, false)
+
+
+func hold(key: Key, seconds: float) -> void:
+	_set_key(key, true)
+	await wait(seconds)
+	_set_key(key, false)
+
+
+func click(button: MouseButton, seconds := 0.0) -> void:
+	set_button(button, true)
+	await wait(seconds)
+	set_button(button, false)
+
+
+func set_button(button: MouseButton, is_pressed: bool) -> void:
+	var event := InputEventMouseButton.new()
+	event.button_index = button
+	event.pressed = is_pressed
+	event.position = exhibit.get_window().size / 2
+	_send(event)
 
 
 ## Ends with a flush: without a display, game time runs far ahead of the workers.
@@ -83,9 +101,21 @@ func removed_voxels() -> int:
 func summary() -> String:
 	var counts := [_title, removed_voxels(), _voxels_at_start, pieces, stat("pieces"), islands]
 	return (
-		"%-10s %6d of %6d voxels removed, %3d pieces broken off, %3d lying about, %2d islands"
+		"%-10s %6d of %7d voxels removed, %4d pieces broken off, %3d lying about, %2d islands"
 		% counts
 	)
+
+
+func _set_key(key: Key, is_pressed: bool) -> void:
+	var event := InputEventKey.new()
+	event.physical_keycode = key
+	event.pressed = is_pressed
+	_send(event)
+
+
+func _send(event: InputEvent) -> void:
+	Input.parse_input_event(event)
+	Input.flush_buffered_events()
 
 
 func _count_islands(result: RefCounted) -> void:
