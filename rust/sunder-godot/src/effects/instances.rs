@@ -27,6 +27,7 @@ pub fn fit_buffer(
 }
 
 pub struct Instances {
+    node: Gd<MultiMeshInstance3D>,
     multimesh: Gd<MultiMesh>,
     buffer: PackedFloat32Array,
     shown: usize,
@@ -48,7 +49,8 @@ impl Instances {
         instance.set_cast_shadows_setting(shadows);
         instance.set_physics_interpolation_mode(PhysicsInterpolationMode::OFF);
         parent.add_child_ex(&instance).internal(InternalMode::BACK).done();
-        Self { multimesh, buffer: PackedFloat32Array::new(), shown: 0 }
+        instance.hide();
+        Self { node: instance, multimesh, buffer: PackedFloat32Array::new(), shown: 0 }
     }
 
     pub fn shown(&self) -> usize {
@@ -57,6 +59,10 @@ impl Instances {
 
     /// `write` gives each instance three rows of a transform and a color, and returns their bounds.
     pub fn show(&mut self, count: usize, write: impl FnOnce(&mut [[f32; 16]]) -> Aabb) {
+        // Even with no instances, a material that reads depth would have the renderer copy it.
+        if (count == 0) != (self.shown == 0) && self.node.is_instance_valid() {
+            self.node.set_visible(count > 0);
+        }
         self.shown = count;
         fit_buffer(&mut self.multimesh, &mut self.buffer, count, 16);
         let bounds = write(bytemuck::cast_slice_mut(self.buffer.as_mut_slice()));

@@ -23,6 +23,9 @@ use synth::Timbre;
 /// Puffs a second from each plume.
 const FLAME_RATE: f32 = 9.0;
 const SMOKE_RATE: f32 = 1.2;
+/// A large fire thins out rather than fill the list, where puffs would vanish in mid-life and push
+/// out those of hits.
+const MOST_PUFFS_OF_FIRE: f32 = 0.7 * puffs::MOST_PUFFS as f32;
 const SOOT: Color = Color::from_rgb(0.24, 0.23, 0.22);
 
 pub struct Cue {
@@ -81,6 +84,31 @@ enum Kind {
     Dust,
     Smoke,
     Flame,
+    Fireball,
+    Spark,
+}
+
+impl Kind {
+    /// The mean puff of a plume that is `spread` meters across.
+    fn puff(self, spread: f32, color: Color) -> Puff {
+        let size = spread.sqrt().min(spread * 2.0);
+        let (cloud, flame) = (
+            Puff { size, color: color.with_alpha(0.3), ..Puff::default() },
+            Puff { size, color, ..Puff::default() },
+        );
+        match self {
+            Self::Dust => {
+                // A small hit is seen from near, where thick dust would hide what it did.
+                let color = color.with_alpha((0.07 + 0.06 * spread).min(0.26));
+                Puff { lifetime: 1.2 + 0.7 * spread, rise: 0.15, growth: 1.6, color, ..cloud }
+            }
+            // Smoke follows the fire that it comes from.
+            Self::Smoke => Puff { lifetime: 4.0, rise: 1.5, growth: 2.2, age: -0.25, ..cloud },
+            Self::Flame => Puff { lifetime: 0.8, rise: 1.7, stretch: 0.6, growth: 0.2, ..flame },
+            Self::Fireball => Puff { lifetime: 0.7, rise: 2.5, growth: 1.3, size: 0.8 * size, ..flame },
+            Self::Spark => Puff { lifetime: 1.1, rise: -2.5, growth: -0.5, size: 0.1 * size, ..flame },
+        }
+    }
 }
 
 impl Stage {
@@ -126,8 +154,9 @@ impl Stage {
         let count = 2.0 + 3.0 * size.sqrt();
         match cue.kind {
             EffectKind::Explosion => {
-                self.emit(parent, Kind::Flame, place, (3.0 * count, 0.9), Color::WHITE, settings);
-                self.emit(parent, Kind::Smoke, place, (1.5 * count, 0.6), SOOT, settings);
+                self.emit(parent, Kind::Fireball, place, (2.0 * count, 0.75), Color::WHITE, settings);
+                self.emit(parent, Kind::Spark, place, (4.0 * count, 2.8), Color::WHITE, settings);
+                self.emit(parent, Kind::Smoke, place, (count, 0.6), SOOT, settings);
             }
             EffectKind::Break => self.emit(parent, Kind::Dust, place, (count, 1.2), cue.color, settings),
             EffectKind::Impact | EffectKind::Collapse => {
@@ -154,11 +183,13 @@ impl Stage {
         seconds: f32,
         settings: &EffectSettings,
     ) {
-        for &plume in flames {
-            self.emit(parent, Kind::Flame, plume, (FLAME_RATE * seconds, 0.2), Color::WHITE, settings);
-        }
-        for &plume in smoke {
-            self.emit(parent, Kind::Smoke, plume, (SMOKE_RATE * seconds, 0.2), SOOT, settings);
+        for (kind, plumes, rate, color) in
+            [(Kind::Flame, flames, FLAME_RATE, Color::WHITE), (Kind::Smoke, smoke, SMOKE_RATE, SOOT)]
+        {
+            let affordable = MOST_PUFFS_OF_FIRE / (plumes.len() as f32 * kind.puff(0.0, color).lifetime);
+            for &plume in plumes {
+                self.emit(parent, kind, plume, (rate.min(affordable) * seconds, 0.2), color, settings);
+            }
         }
     }
 
@@ -175,32 +206,29 @@ impl Stage {
         let (amount, replacement) = match kind {
             Kind::Dust => (settings.dust, &settings.replacements.dust),
             Kind::Smoke => (settings.smoke, &settings.replacements.smoke),
-            Kind::Flame => (settings.flames, &settings.replacements.flame),
+            Kind::Flame | Kind::Fireball => (settings.flames, &settings.replacements.flame),
+            // They belong to our fireball.
+            Kind::Spark if settings.replacements.flame.is_some() => return,
+            Kind::Spark => (settings.flames, &None),
         };
         let random = &mut self.random;
         let count = (count * amount.min(8.0) + random.f32()) as usize;
         if let Some(scene) = replacement {
             return (0..count.min(1)).for_each(|_| self.scenes.play(parent, scene, place, color));
         }
-        // Smoke follows the fire that it comes from.
-        let delay = if matches!(kind, Kind::Smoke) { 0.35 } else { 0.0 };
-        let (puffs, lifetime, rise, growth, opacity) = match kind {
-            Kind::Dust => (&mut self.clouds, 1.6 + 0.5 * place.size, 0.1, 1.4, 0.3),
-            Kind::Smoke => (&mut self.clouds, 4.0, 1.0, 2.2, 0.3),
-            Kind::Flame => (&mut self.flames, 0.7, 1.6, 0.1, 1.0),
-        };
+        let puffs =
+            if matches!(kind, Kind::Dust | Kind::Smoke) { &mut self.clouds } else { &mut self.flames };
+        let usual = kind.puff(place.size, color);
         for _ in 0..count {
             let outward = random_direction(random) * place.size;
             puffs.add(Puff {
                 position: place.position + outward * 0.25 * random.f32(),
                 velocity: outward * burst * (0.5 + random.f32()),
-                rise,
-                size: place.size.sqrt().min(place.size * 2.0) * (0.7 + 0.6 * random.f32()),
-                growth,
-                color: color.with_alpha(opacity),
-                age: -delay * (0.5 + random.f32()),
-                lifetime: lifetime * (0.6 + 0.6 * random.f32()),
+                size: usual.size * (0.7 + 0.6 * random.f32()),
+                age: usual.age * (0.5 + random.f32()),
+                lifetime: usual.lifetime * (0.6 + 0.6 * random.f32()),
                 seed: random.f32(),
+                ..usual
             });
         }
     }

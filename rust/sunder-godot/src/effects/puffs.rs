@@ -11,10 +11,11 @@ use sunder_core::space::Aabb;
 use super::Instances;
 
 /// Each costs the fill rate of a large transparent quad. The oldest make room.
-const MOST_PUFFS: usize = 1024;
+pub const MOST_PUFFS: usize = 1024;
 /// How quickly air takes a puff's own speed, in 1/s.
 const DRAG: f32 = 3.0;
 
+#[derive(Default)]
 pub struct Puff {
     pub position: Vec3,
     pub velocity: Vec3,
@@ -23,6 +24,8 @@ pub struct Puff {
     pub size: f32,
     /// The share by which it grows over its life.
     pub growth: f32,
+    /// The share by which it is taller than wide.
+    pub stretch: f32,
     pub color: Color,
     /// Unseen until it is above zero.
     pub age: f32,
@@ -93,10 +96,10 @@ impl Puffs {
                 let (life, Vec3 { x, y, z }, Color { r, g, b, a }) =
                     (puff.age.max(0.0) / puff.lifetime, puff.position, puff.color);
                 let size = puff.size * (1.0 + puff.growth * life.sqrt());
-                // The shader turns the quad to the camera, so the diagonal is free to carry these.
-                *instance =
-                    [size, 0.0, 0.0, x, 0.0, 1.0 + life, 0.0, y, 0.0, 0.0, 1.0 + puff.seed, z, r, g, b, a];
-                bounds = bounds.union(Aabb::around(puff.position, Vec3::splat(size)));
+                // The shader turns the quad to the camera, so the basis is free to carry these.
+                let (life, seed) = (1.0 + life, 1.0 + puff.seed);
+                *instance = [size, puff.stretch, 0.0, x, 0.0, life, 0.0, y, 0.0, 0.0, seed, z, r, g, b, a];
+                bounds = bounds.union(Aabb::around(puff.position, Vec3::splat(size * (1.0 + puff.stretch))));
             }
             bounds
         });
