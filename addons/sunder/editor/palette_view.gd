@@ -21,6 +21,8 @@ func _init(plugin: EditorPlugin) -> void:
 	add_child(_menu)
 	set_bottom_editor(_swatches)
 	_menu.index_pressed.connect(func(item: int) -> void: _menu.get_item_metadata(item).call())
+	# Unless a choice follows, the colors are let go.
+	_menu.popup_hide.connect(update_property, CONNECT_DEFERRED)
 
 
 func _exit_tree() -> void:
@@ -93,27 +95,15 @@ func _click(swatch: Button, index: int) -> void:
 	_chosen.append(index)
 	swatch.set_pressed_no_signal(true)
 	_fill_menu()
-	# Unless a choice follows, the colors are let go.
-	if not _menu.popup_hide.is_connected(update_property):
-		_menu.popup_hide.connect(update_property, CONNECT_DEFERRED)
 	_menu.popup(Rect2(swatch.get_screen_position() + Vector2(0, swatch.size.y), Vector2.ZERO))
 
 
 func _fill_menu() -> void:
 	var indices := _chosen.duplicate()
+	var folder: String = get_script().resource_path.get_base_dir().get_base_dir()
 	var materials := []
 	for preset: String in _plugin.get_material_names():
-		materials.append(
-			load(
-				(
-					get_script()
-					. resource_path
-					. get_base_dir()
-					. path_join("../materials/%s.tres" % preset)
-					. simplify_path()
-				)
-			)
-		)
+		materials.append(load(folder.path_join("materials/%s.tres" % preset)))
 	for material: Variant in get_edited_object().material_overrides.values():
 		if material is DestructibleMaterial and material not in materials:
 			materials.append(material)

@@ -143,7 +143,7 @@ func _copy_properties(node: Node, copies: Dictionary) -> void:
 func _break(node: Node) -> void:
 	if node is DestructionCaller:
 		node.explode()
-	elif node.break_mode == DestructibleVoxel.BREAK_SHATTER and node.breakable:
+	elif node.break_mode == DestructibleVoxel.BREAK_SHATTER:
 		node.apply_damage(INF)
 	else:
 		node.fracture(null)
