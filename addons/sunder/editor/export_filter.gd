@@ -1,6 +1,8 @@
 @tool
 extends EditorExportPlugin
-## Leaves what only the editor uses out of exported games.
+## Leaves what only a developer uses out of exported games.
+
+const FOLDERS: Array[String] = ["editor", "icons", "tools"]
 
 
 func _get_name() -> String:
@@ -9,6 +11,6 @@ func _get_name() -> String:
 
 
 func _export_file(path: String, _type: String, _features: PackedStringArray) -> void:
-	var editor: String = get_script().resource_path.get_base_dir()
-	if path.get_base_dir() in [editor, editor.get_base_dir().path_join("icons")]:
+	var addon: String = get_script().resource_path.get_base_dir().get_base_dir()
+	if path.get_base_dir().trim_prefix(addon + "/") in FOLDERS:
 		skip()

@@ -4,7 +4,7 @@ mod row;
 mod table;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -39,15 +39,13 @@ enum Half {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let beside_repository = || dunce::canonicalize(paths::repository().join("../shared/vox")).ok();
-    let vox_dir = paths::vox_dir()?.or_else(beside_repository);
     let mut results = Results::default();
     for half in [Half::Core, Half::Godot] {
         if options.only.is_some_and(|only| only != half) {
             continue;
         }
         let run_half = if half == Half::Core { run_core } else { run_godot };
-        let outcome = run_half(options.filter.as_deref(), vox_dir.as_deref(), &mut results);
+        let outcome = run_half(options.filter.as_deref(), &mut results);
         results.print_table();
         results.problems.extend(outcome.err().map(|error| format!("{error:#}")));
     }
@@ -59,18 +57,18 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn run_core(filter: Option<&str>, vox_dir: Option<&Path>, results: &mut Results) -> Result<()> {
+fn run_core(filter: Option<&str>, results: &mut Results) -> Result<()> {
     let mut command = cargo::command();
     command.args(["run", "--release", "--package", "sunder-bench", "--"]).args(filter);
     command.env("SUNDER_PYTHON", crate::python::with("bench-python", &["connected-components-3d", "numpy"])?);
-    command.envs(vox_dir.map(|dir| (paths::VOX_DIR_VARIABLE, dir)));
+    paths::pass_vox_dir(&mut command)?;
     match process::stream(command, Deadline::NEVER, |line, _| results.read(line))?.problem("sunder-bench") {
         Some(problem) => bail!(problem),
         None => Ok(()),
     }
 }
 
-fn run_godot(filter: Option<&str>, vox_dir: Option<&Path>, results: &mut Results) -> Result<()> {
+fn run_godot(filter: Option<&str>, results: &mut Results) -> Result<()> {
     let project = paths::repository().join("tests");
     let godot = Godot::find()?;
     Addon::build(Profile::Release)?.install(&project)?;
@@ -78,7 +76,6 @@ fn run_godot(filter: Option<&str>, vox_dir: Option<&Path>, results: &mut Results
     let mut command = godot.command(&project)?;
     command.arg("--headless").args(godot::FIXED_STEP);
     command.args(["--script", "res://bench/runner.gd", "--"]).args(filter);
-    command.envs(vox_dir.map(|dir| (paths::VOX_DIR_VARIABLE, dir)));
     godot::run_checked(command, GODOT_TIMEOUT, |line| results.read(line))
 }
 

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use cargo_metadata::{Message, Metadata, MetadataCommand};
 
 use crate::{paths, process};
 
@@ -31,9 +31,14 @@ pub fn command() -> Command {
     command
 }
 
+/// `arguments` go to `cargo metadata`.
+pub fn metadata(arguments: &[&str]) -> Result<Metadata> {
+    let json = process::capture(command().args(["metadata", "--format-version", "1"]).args(arguments))?;
+    Ok(MetadataCommand::parse(json)?)
+}
+
 pub fn target_dir() -> Result<PathBuf> {
-    let metadata = process::capture(command().args(["metadata", "--format-version", "1", "--no-deps"]))?;
-    Ok(serde_json::from_value(serde_json::from_str::<Value>(&metadata)?["target_directory"].take())?)
+    Ok(metadata(&["--no-deps"])?.target_directory.into())
 }
 
 /// Builds the extension and returns the path of its library.
@@ -48,14 +53,11 @@ pub fn build_library(profile: Profile) -> Result<PathBuf> {
 }
 
 fn library_in(messages: &str) -> Option<PathBuf> {
-    messages
-        .lines()
-        .filter_map(|line| serde_json::from_str::<Value>(line).ok())
-        .filter(|message| message["reason"] == "compiler-artifact" && message["target"]["name"] == "sunder")
-        .find_map(|message| {
-            let mut files = message["filenames"].as_array()?.iter().filter_map(Value::as_str);
-            files.find(|file| file.ends_with(env::consts::DLL_SUFFIX)).map(PathBuf::from)
-        })
+    let files = Message::parse_stream(messages.as_bytes()).flat_map(|message| match message {
+        Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == "sunder" => artifact.filenames,
+        _ => Vec::new(),
+    });
+    files.map(PathBuf::from).find(|file| file.extension().is_some_and(|it| it == env::consts::DLL_EXTENSION))
 }
 
 #[cfg(test)]
@@ -64,7 +66,13 @@ mod tests {
 
     #[test]
     fn the_library_is_told_from_macros_and_side_files() {
-        let artifact = |name: &str, files: &[&str]| serde_json::json!({"reason": "compiler-artifact", "target": {"name": name}, "filenames": files});
+        let artifact = |name: &str, files: &[&str]| {
+            serde_json::json!({
+                "reason": "compiler-artifact", "package_id": name, "filenames": files, "features": [], "fresh": true,
+                "target": {"name": name, "kind": ["cdylib"], "src_path": "lib.rs"},
+                "profile": {"opt_level": "0", "debug_assertions": true, "overflow_checks": true, "test": false},
+            })
+        };
         let library = format!("/elsewhere/sunder{}", env::consts::DLL_SUFFIX);
         let macros = artifact("godot_macros", &[&format!("macros{}", env::consts::DLL_SUFFIX)]);
         let sunder = artifact("sunder", &["sunder.pdb", &library]);

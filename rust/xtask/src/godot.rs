@@ -4,6 +4,7 @@ mod debian;
 mod find;
 mod official;
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -17,6 +18,7 @@ use crate::process::{self, Deadline};
 /// One physics tick a frame, as fast as the processor allows.
 pub const FIXED_STEP: [&str; 2] = ["--fixed-fps", "60"];
 const IMPORT_TIMEOUT: Duration = Duration::from_secs(600);
+const SCRIPT_TIMEOUT: Duration = Duration::from_secs(120);
 /// After a script error the call to `quit` may never come.
 const TIMEOUT_AFTER_FATAL_ENTRY: Duration = Duration::from_secs(10);
 
@@ -43,9 +45,7 @@ impl Godot {
     pub fn command(&self, project: &Path) -> Result<Command> {
         let mut command = Command::new(&self.executable);
         command.arg("--path").arg(project).env("GODOT_SILENCE_ROOT_WARNING", "1");
-        if let Some(dir) = paths::vox_dir()? {
-            command.env(paths::VOX_DIR_VARIABLE, dir);
-        }
+        paths::pass_vox_dir(&mut command)?;
         // Added to the system's drivers, so that a real GPU still wins.
         if let Some(driver) = debian::software_vulkan_driver(&self.executable) {
             command.env("VK_ADD_DRIVER_FILES", driver);
@@ -58,6 +58,17 @@ impl Godot {
         command.args(["--headless", "--import"]);
         run_checked(command, IMPORT_TIMEOUT, |_| {})
             .with_context(|| format!("cannot import {}", project.display()))
+    }
+
+    /// Runs the source of a `SceneTree` script headless, in a scratch project.
+    pub fn run_script(&self, project: &Path, source: &str, arguments: &[String]) -> Result<()> {
+        let script = project.join("xtask_script.gd");
+        fs::write(&script, source)?;
+        let mut command = self.command(project)?;
+        command.args(["--headless", "--script", "res://xtask_script.gd", "--"]).args(arguments);
+        let outcome = run_checked(command, SCRIPT_TIMEOUT, |_| {});
+        fs::remove_file(script)?;
+        outcome
     }
 }
 

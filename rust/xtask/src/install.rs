@@ -29,22 +29,36 @@ pub fn require_project(project: &Path) -> Result<()> {
 
 /// The addon's files with a built library.
 pub struct Addon {
-    repository: PathBuf,
     library: PathBuf,
+}
+
+/// Where in the addon each of its files goes, and where that is in the repository. No library is among them.
+pub fn addon_files() -> Result<Vec<(PathBuf, PathBuf)>> {
+    let repository = paths::repository();
+    let mut files = vec![("LICENSE".into(), repository.join("LICENSE"))];
+    for file in paths::files_below(&repository.join(ADDON), &["bin"])? {
+        files.push((file.clone(), repository.join(ADDON).join(file)));
+    }
+    // In the repository's own layout, so that the links hold.
+    let pages = paths::files_below(&repository.join("docs"), &[])?.into_iter();
+    for file in pages.map(|page| Path::new("docs").join(page)).chain(["README.md", "LICENSE"].map(Into::into))
+    {
+        files.push((Path::new("manual").join(&file), repository.join(file)));
+    }
+    Ok(files)
 }
 
 impl Addon {
     pub fn build(profile: Profile) -> Result<Self> {
-        Ok(Self { repository: paths::repository(), library: cargo::build_library(profile)? })
+        Ok(Self { library: cargo::build_library(profile)? })
     }
 
     /// Overwrites the addon's own files and deletes nothing.
     pub fn install(&self, project: &Path) -> Result<()> {
         require_project(project)?;
-        let (source, destination) = (self.repository.join(ADDON), project.join(ADDON));
-        replace_file(&self.library, &destination.join(Manifest::read()?.library(&manifest::host())?))?;
-        replace_file(&self.repository.join("LICENSE"), &destination.join("LICENSE"))?;
-        copy_folder(&source, &destination, &["bin"])?;
+        let addon = project.join(ADDON);
+        replace_file(&self.library, &addon.join(Manifest::read()?.library(&manifest::host())?))?;
+        addon_files()?.iter().try_for_each(|(path, source)| replace_file(source, &addon.join(path)))?;
         list_extension(project).context("cannot add the addon to the project's extension_list.cfg")
     }
 
@@ -105,7 +119,7 @@ mod tests {
     fn addon_and_project() -> (Addon, TempDir) {
         let project = tempdir().unwrap();
         fs::write(project.path().join("project.godot"), "").unwrap();
-        let addon = Addon { repository: paths::repository(), library: project.path().join("built") };
+        let addon = Addon { library: project.path().join("built") };
         fs::write(&addon.library, "first build").unwrap();
         (addon, project)
     }

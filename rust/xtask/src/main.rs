@@ -1,9 +1,10 @@
 //! Builds, tests, installs and runs Sunder. `docs/building.md` describes the commands.
 
+mod api;
 mod bench;
 mod cargo;
-mod csharp;
 mod demo;
+mod generate;
 mod godot;
 mod install;
 mod log;
@@ -39,8 +40,9 @@ enum Task {
         #[arg(required = true)]
         platforms: Vec<package::Platform>,
     },
-    /// Generate the C# wrappers from the registered classes
-    Csharp,
+    /// Write the class reference and the C# wrappers from the registered classes
+    #[command(alias = "csharp")]
+    Generate,
     /// Open the demo, or play its tour headless when there is no display
     Demo(demo::Options),
     /// Run the Rust tests, then the GDScript tests on Jolt and on Godot Physics
@@ -59,7 +61,7 @@ fn main() -> ExitCode {
         Task::Install { project_dir } => install::run(&project_dir),
         Task::Package(options) => package::run(&options),
         Task::Build { platforms } => package::build(&platforms),
-        Task::Csharp => csharp::run(),
+        Task::Generate => generate::run(),
         Task::Demo(options) => demo::run(&options),
         Task::Bench(options) => bench::run(&options),
         Task::CheckTypes => types::run(),

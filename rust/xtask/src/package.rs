@@ -17,7 +17,7 @@ use zip::write::SimpleFileOptions;
 use self::platform::PLATFORMS;
 pub use self::platform::Platform;
 use crate::manifest::{self, ADDON, MANIFEST, Manifest};
-use crate::{cargo, install, paths};
+use crate::{cargo, install};
 
 const NOTICES: &str = "THIRD_PARTY_NOTICES.txt";
 
@@ -75,26 +75,25 @@ fn archive(platforms: &[Platform], libraries: &Path) -> Result<Vec<u8>> {
 
 /// The addon's contents by path.
 fn files(platforms: &[Platform], libraries: &Path) -> Result<BTreeMap<String, Vec<u8>>> {
-    let (addon, manifest) = (paths::repository().join(ADDON), Manifest::read()?);
+    let manifest = Manifest::read()?;
     let mut files = BTreeMap::new();
     for platform in platforms {
         let path = manifest.library(platform.name)?;
         let library = fs::read(libraries.join(path)).with_context(|| {
             format!(
-                "cannot read {}; run `cargo xtask build {}`",
+                "cannot read {}; name only the platforms that are built, or run `cargo xtask build {}`",
                 libraries.join(path).display(),
                 platform.name
             )
         })?;
         files.insert(path.to_owned(), library);
     }
-    for path in paths::files_below(&addon, &["bin"])? {
-        files.insert(path.to_string_lossy().replace('\\', "/"), fs::read(addon.join(&path))?);
+    for (path, source) in install::addon_files()? {
+        files.insert(path.to_string_lossy().replace('\\', "/"), fs::read(source)?);
     }
     let names: Vec<_> = platforms.iter().map(|platform| platform.name).collect();
     let targets: Vec<_> = platforms.iter().flat_map(Platform::targets).collect();
     files.insert(MANIFEST.to_owned(), manifest.listing_only(&names).into());
-    files.insert("LICENSE".to_owned(), fs::read(paths::repository().join("LICENSE"))?);
     files.insert(NOTICES.to_owned(), notices::text(&targets)?.into());
     Ok(files)
 }

@@ -3,10 +3,12 @@
 use std::env;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
 
-pub const VOX_DIR_VARIABLE: &str = "SUNDER_VOX_DIR";
+const VOX_DIR_VARIABLE: &str = "SUNDER_VOX_DIR";
 
 pub fn repository() -> PathBuf {
     // The value at run time stays right when checkouts share a target folder.
@@ -42,25 +44,29 @@ pub fn lock(cache: &Path) -> Result<File> {
 
 /// The folder of outside models, absolute because Cargo and Godot both change directory.
 pub fn vox_dir() -> Result<Option<PathBuf>> {
-    let Some(dir) = variable(VOX_DIR_VARIABLE) else { return Ok(None) };
+    let Some(dir) = variable(VOX_DIR_VARIABLE) else {
+        return Ok(dunce::canonicalize(repository().join("../shared/vox")).ok());
+    };
     ensure!(dir.is_dir(), "${VOX_DIR_VARIABLE} is {}, which is not a folder", dir.display());
     Ok(Some(dunce::canonicalize(dir)?))
 }
 
+/// Tells a test or a benchmark where the outside models are.
+pub fn pass_vox_dir(command: &mut Command) -> Result<()> {
+    command.envs(vox_dir()?.map(|dir| (VOX_DIR_VARIABLE, dir)));
+    Ok(())
+}
+
 /// The files below `dir`, relative to it and sorted, without the `excluded` relative paths.
 pub fn files_below(dir: &Path, excluded: &[&str]) -> Result<Vec<PathBuf>> {
+    let is_excluded = |path: &Path| excluded.iter().any(|name| path == dir.join(name));
+    let walk = WalkDir::new(dir).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
-    let mut pending = vec![PathBuf::new()];
-    while let Some(relative) = pending.pop() {
-        let folder = dir.join(&relative);
-        for entry in fs::read_dir(&folder).with_context(|| format!("cannot list {}", folder.display()))? {
-            let path = relative.join(entry?.file_name());
-            if excluded.iter().any(|name| path == Path::new(name)) {
-                continue;
-            }
-            if dir.join(&path).is_dir() { pending.push(path) } else { files.push(path) }
+    for entry in walk.filter_entry(|entry| !is_excluded(entry.path())) {
+        let entry = entry.with_context(|| format!("cannot list {}", dir.display()))?;
+        if entry.file_type().is_file() {
+            files.push(entry.path().strip_prefix(dir)?.to_owned());
         }
     }
-    files.sort();
     Ok(files)
 }

@@ -89,7 +89,7 @@ fn run_halves(options: &Options, tally: &mut Tally) -> Result<()> {
         return Ok(());
     }
     run_gdscript(options, suite, &addon, tally)?;
-    if TOUR.contains(options.filter()) && demo::project().join("project.godot").exists() {
+    if TOUR.contains(options.filter()) {
         tally.record(run_tour(&godot, &addon));
     }
     Ok(())

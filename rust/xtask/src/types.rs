@@ -2,17 +2,14 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
 
 use anyhow::Result;
 
 use crate::cargo::Profile;
-use crate::godot::{self, Godot};
+use crate::godot::Godot;
 use crate::install::{self, Addon};
 use crate::{demo, paths};
 
-const TIMEOUT: Duration = Duration::from_secs(120);
-const LOADER: &str = "load_scripts.gd";
 /// Addons are exempt by default: through `exclude_addons` up to Godot 4.5, then `directory_rules`.
 const STRICT_SETTINGS: &str = "[debug]
 gdscript/warnings/enable=true
@@ -26,9 +23,7 @@ pub fn run() -> Result<()> {
     // A copy keeps the strict settings out of the demo.
     let scratch = Addon::build(Profile::Dev)?.scratch_project()?;
     let project = scratch.path();
-    if demo::project().is_dir() {
-        install::copy_folder(&demo::project(), project, &[".godot", "addons"])?;
-    }
+    install::copy_folder(&demo::project(), project, &[".godot", "addons"])?;
     godot.import(project)?;
     println!("{} scripts have no untyped declaration", check(&godot, project)?);
     Ok(())
@@ -36,16 +31,13 @@ pub fn run() -> Result<()> {
 
 /// Returns the number of scripts checked.
 fn check(godot: &Godot, project: &Path) -> Result<usize> {
-    let scripts: Vec<_> = paths::files_below(project, &[".godot", LOADER])?
+    let scripts: Vec<_> = paths::files_below(project, &[".godot"])?
         .iter()
         .filter(|file| file.extension().is_some_and(|extension| extension == "gd"))
         .map(|file| format!("res://{}", file.display()).replace('\\', "/"))
         .collect();
     fs::write(project.join("override.cfg"), STRICT_SETTINGS)?;
-    fs::write(project.join(LOADER), include_str!("load_scripts.gd"))?;
-    let mut command = godot.command(project)?;
-    command.args(["--headless", "--script", &format!("res://{LOADER}"), "--"]).args(&scripts);
-    godot::run_checked(command, TIMEOUT, |_| {})?;
+    godot.run_script(project, include_str!("types/load_scripts.gd"), &scripts)?;
     Ok(scripts.len())
 }
 

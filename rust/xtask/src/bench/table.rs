@@ -1,33 +1,26 @@
 //! Lays out the rows of one benchmark as a table.
 
+use comfy_table::{CellAlignment, Table, presets};
+use itertools::Itertools;
+
 use super::row::{Figure, Row};
 
 pub fn render(rows: &[Row]) -> String {
-    let mut names: Vec<&str> = Vec::new();
-    for figure in rows.iter().flat_map(|row| &row.figures) {
-        if !names.contains(&&*figure.name) {
-            names.push(&figure.name);
-        }
-    }
-    let title = rows.first().map_or("", |row| &row.bench);
-    let header = [title].iter().chain(&names).map(|&name| name.to_owned()).collect();
-    let mut lines: Vec<(Vec<String>, String)> = vec![(header, String::new())];
+    let names = rows.iter().flat_map(|row| &row.figures).map(|it| it.name.as_str()).unique().collect_vec();
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING);
+    table.add_row([rows.first().map_or("", |row| &row.bench)].iter().chain(&names));
     for row in rows {
         let figures = names.iter().map(|name| row.figure(name).map(cell).unwrap_or_default());
-        lines.push(([row.case.clone()].into_iter().chain(figures).collect(), verdict(row)));
+        table.add_row([row.case.clone()].into_iter().chain(figures).chain([verdict(row)]));
     }
-
-    let widths: Vec<_> = (0..=names.len())
-        .map(|column| lines.iter().map(|(cells, _)| cells[column].chars().count()).max().unwrap_or(0))
-        .collect();
-    let mut table = String::new();
-    for (cells, verdict) in lines {
-        let mut line = format!("{:<1$}", cells[0], widths[0]);
-        line.extend(cells.iter().zip(&widths).skip(1).map(|(cell, width)| format!("  {cell:>width$}")));
-        table += format!("{line}  {verdict}").trim_end();
-        table += "\n";
+    for (place, column) in table.column_iter_mut().enumerate() {
+        column.set_padding((0, 2));
+        if (1..=names.len()).contains(&place) {
+            column.set_cell_alignment(CellAlignment::Right);
+        }
     }
-    table
+    table.trim_fmt() + "\n"
 }
 
 /// Whole numbers in full, others to three significant digits.

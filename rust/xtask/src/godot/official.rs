@@ -121,11 +121,7 @@ fn download(agent: &Agent, url: &str, file: &mut File) -> Result<String> {
         }
     }
     progress.finish_and_clear();
-    Ok(hexadecimal(&hasher.finalize()))
-}
-
-fn hexadecimal(bytes: &[u8]) -> String {
-    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
+    Ok(hex::encode(hasher.finalize()))
 }
 
 #[cfg(test)]
@@ -148,7 +144,7 @@ mod tests {
             zip.start_file(file, zip::write::SimpleFileOptions::default()).unwrap();
             zip.write_all(b"engine").unwrap();
             let archive = zip.finish().unwrap().into_inner();
-            let checksum = hexadecimal(&Sha512::digest(&archive));
+            let checksum = hex::encode(Sha512::digest(&archive));
             let checksums = format!("00  other.zip\n{checksum}  {archive_name}\n");
             Self { archive_name: archive_name.to_owned(), archive, checksums, withheld_bytes: 0 }
         }

@@ -6,7 +6,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use serde::Deserialize;
+use cargo_metadata::Package;
+use itertools::Itertools;
 
 use crate::{cargo, paths, process};
 
@@ -17,33 +18,15 @@ each is at its address. For those under MPL-2.0, the license is at https://mozil
 ";
 const LICENSE_FILES: [&str; 6] = ["LICENSE", "LICENCE", "UNLICENSE", "COPYING", "COPYRIGHT", "NOTICE"];
 
-#[derive(Deserialize)]
-struct Metadata {
-    packages: Vec<Crate>,
-}
-
-#[derive(Deserialize)]
-struct Crate {
-    name: String,
-    version: String,
-    license: Option<String>,
-    repository: Option<String>,
-    /// `None` for our own.
-    source: Option<String>,
-    manifest_path: PathBuf,
-}
-
 /// The crates in the libraries of `targets`, by name and version. Macros leave no code of their own.
-fn linked_crates(targets: &[&str]) -> Result<BTreeMap<String, Crate>> {
-    let for_targets = |arguments: &[&str], option| {
-        let targets = targets.iter().flat_map(|&target| [option, target]);
-        process::capture(cargo::command().args(arguments).arg("--locked").args(targets))
-    };
+fn linked_crates(targets: &[&str]) -> Result<BTreeMap<String, Package>> {
+    let for_targets =
+        |option| targets.iter().flat_map(|&target| [option, target]).chain(["--locked"]).collect_vec();
     let tree = ["tree", "--package", "sunder-godot", "--edges", "normal,no-proc-macro", "--prefix", "none"];
-    let tree = for_targets(&tree, "--target")?;
+    let tree = process::capture(cargo::command().args(tree).args(for_targets("--target")))?;
     let linked: BTreeSet<_> = tree.lines().filter_map(|line| line.split(" (").next()).collect();
-    let metadata = for_targets(&["metadata", "--format-version", "1"], "--filter-platform")?;
-    let crates = serde_json::from_str::<Metadata>(&metadata)?.packages.into_iter();
+    let crates = cargo::metadata(&for_targets("--filter-platform"))?.packages.into_iter();
+    // Our own crates have no source.
     Ok(crates
         .map(|it| (format!("{} v{}", it.name, it.version), it))
         .filter(|(label, it)| it.source.is_some() && linked.contains(label.as_str()))
@@ -66,13 +49,12 @@ pub fn text(targets: &[&str]) -> Result<String> {
         let license = it.license.with_context(|| format!("{label} states no license"))?;
         let address = it.repository.with_context(|| format!("{label} states no repository"))?;
         writeln!(notices, "{label}: {license}, {address}")?;
-        for text in license_texts(&it.manifest_path.with_file_name(""))? {
-            users_of_text.entry(text).or_default().push(it.name.clone());
+        for text in license_texts(it.manifest_path.with_file_name("").as_std_path())? {
+            users_of_text.entry(text).or_default().push(it.name.to_string());
         }
     }
-    for (text, mut users) in users_of_text {
-        users.dedup();
-        writeln!(notices, "\n======== {} ========\n\n{text}", users.join(", "))?;
+    for (text, users) in users_of_text {
+        writeln!(notices, "\n======== {} ========\n\n{text}", users.iter().dedup().join(", "))?;
     }
     Ok(notices)
 }

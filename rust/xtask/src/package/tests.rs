@@ -1,6 +1,7 @@
 //! Follows a user from the zip to an exported game.
 
 use super::*;
+use crate::paths;
 
 #[test]
 fn the_manifest_and_the_release_workflow_cover_every_platform() {
@@ -80,7 +81,9 @@ mod on_linux {
         let [project, game] = ["my project", "game"].map(|name| scratch.path().join(name));
         zip::ZipArchive::new(Cursor::new(package(scratch.path()))).unwrap().extract(&project).unwrap();
         assert_eq!(fs::read_dir(&project).unwrap().count(), 1, "the zip holds only addons/");
-        for file in ["LICENSE", NOTICES, "README.md", "csharp/DestructibleVoxel.cs", "tools/simulate.gd"] {
+        let manual = ["README.md", "manual/.gdignore", "manual/README.md", "manual/docs/quick-start.md"];
+        let rest = ["LICENSE", NOTICES, "csharp/DestructibleVoxel.cs", "tools/simulate.gd"];
+        for file in manual.into_iter().chain(rest) {
             assert!(project.join(ADDON).join(file).is_file(), "{file}");
         }
 
@@ -110,6 +113,7 @@ mod on_linux {
         let exported = play(exported);
         assert_eq!(exported["outcome"], in_project["outcome"]);
         assert_eq!(exported["has_source_file"], false);
+        assert_eq!([&in_project["has_tools"], &exported["has_tools"]], [true, false]);
         assert_eq!(exported["is_release"], template != godot.executable());
     }
 }

@@ -15,9 +15,7 @@ pub fn run(filter: &str, godot: Option<&Godot>) -> Result<Tally> {
     for package in ["sunder-core", "xtask"] {
         let mut command = cargo::command();
         command.args(["test", "--no-fail-fast", "--package", package, "--", filter]);
-        if let Some(dir) = paths::vox_dir()? {
-            command.env(paths::VOX_DIR_VARIABLE, dir);
-        }
+        paths::pass_vox_dir(&mut command)?;
         if let ("xtask", Some(godot)) = (package, godot) {
             command.arg("--include-ignored").env("GODOT", godot.executable());
         }

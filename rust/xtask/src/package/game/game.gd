@@ -31,6 +31,7 @@ func _ready() -> void:
 	var report := {
 		"outcome": outcome,
 		"has_source_file": FileAccess.file_exists("res://model.vox"),
+		"has_tools": ResourceLoader.exists("res://addons/sunder/tools/simulate.gd"),
 		"is_release": OS.has_feature("template_release"),
 	}
 	print(JSON.stringify(report))

@@ -1,13 +1,17 @@
 //! Writes the C# source of one wrapper. What all wrappers share is in `Wrapper.cs`.
 
+mod types;
+
 use std::collections::BTreeSet;
 
 use anyhow::Result;
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
+use itertools::Itertools;
 
-use super::HEADER;
-use super::api::{Api, Class, Constant, Method, Property, Value};
-use super::types::{self, Type};
+use self::types::Type;
+use super::MARK;
+use crate::api::help::{self, Span};
+use crate::api::{Api, Class, Constant, Method, Property, Value};
 
 /// The C# keywords that make likely names of arguments.
 const KEYWORDS: [&str; 10] =
@@ -26,20 +30,29 @@ pub fn source(api: &Api, class: &Class) -> Result<String> {
     writer.constructors();
     class.families().for_each(|family| writer.constants(family));
     class.properties.iter().try_for_each(|property| writer.property(property))?;
-    class.methods.iter().filter(|it| !class.is_accessor(it)).try_for_each(|method| writer.method(method))?;
+    class.own_methods().try_for_each(|method| writer.method(method))?;
     class.signals.iter().try_for_each(|signal| writer.signal(signal))?;
-    let names =
+    let mut names =
         writer.names.iter().map(|name| format!("private static readonly StringName _{name} = \"{name}\";"));
-    writer.members.push(names.collect::<Vec<_>>().join("\n"));
+    writer.members.push(names.join("\n"));
 
     let Class { name, inherits, .. } = class;
     let indent = |member: &String| member.lines().map(|line| format!("    {line}\n")).collect::<String>();
     Ok(format!(
-        "{HEADER}\n\nusing System;\nusing Godot;\n\nnamespace Sunder;\n\n{}\n\
+        "// {MARK}\n\nusing System;\nusing Godot;\n\nnamespace Sunder;\n\n{}\n\
          public sealed partial class {name} : Wrapper<{inherits}>\n{{\n{}}}\n",
-        api.help.comment(name, ""),
-        writer.members.iter().map(indent).collect::<Vec<_>>().join("\n"),
+        comment(format!("{} {}", class.help.brief, class.help.description).trim()),
+        writer.members.iter().map(indent).join("\n"),
     ))
+}
+
+fn comment(text: &str) -> String {
+    let escape = |text: &str| text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
+    let convert = |span| match span {
+        Span::Text(text) => escape(text),
+        Span::Code(name) | Span::Link(name) => format!("<c>{}</c>", escape(name)),
+    };
+    format!("/// <summary>{}</summary>", help::spans(text).into_iter().map(convert).join(""))
 }
 
 fn parameter_name(value: &Value) -> String {
@@ -50,7 +63,7 @@ fn parameter_name(value: &Value) -> String {
 impl<'a> Writer<'a> {
     fn add(&mut self, name: &'a str, code: String) {
         self.names.insert(name);
-        self.members.push(format!("{}\n{code}", self.api.help.comment(&self.class.name, name)));
+        self.members.push(format!("{}\n{code}", comment(self.class.help.of(name))));
     }
 
     fn types_of(&self, values: &[Value]) -> Result<Vec<Type>> {
@@ -73,7 +86,7 @@ impl<'a> Writer<'a> {
     }
 
     fn constants(&mut self, family: &[Constant]) {
-        let comment = |constant: &Constant| self.api.help.comment(&self.class.name, &constant.name);
+        let comment = |constant: &Constant| comment(self.class.help.of(&constant.name));
         let Some(enum_name) = types::enum_name(family) else {
             return self.members.extend(family.iter().map(|it| {
                 format!(
@@ -114,9 +127,9 @@ impl<'a> Writer<'a> {
     /// One overload for each optional argument, so that Godot fills in the defaults.
     fn method(&mut self, method: &'a Method) -> Result<()> {
         let Method { name, arguments, .. } = method;
-        let returned = method.return_value.clone().filter(|value| value.kind != "void");
-        let returned = returned
-            .map(|it| Type::of(self.api, self.class, &Value { name: name.clone(), ..it }))
+        let returned = method
+            .returned()
+            .map(|it| Type::of(self.api, self.class, &Value { name: name.clone(), ..it.clone() }))
             .transpose()?;
         let types = self.types_of(arguments)?;
         let (modifier, start) = match method.is_static {
@@ -144,7 +157,7 @@ impl<'a> Writer<'a> {
         let (name, title) = (&signal.name, signal.name.to_upper_camel_case());
         let types = self.types_of(&signal.arguments)?;
         let list = |item: &dyn Fn(usize, &Type) -> String| {
-            types.iter().enumerate().map(|(place, kind)| item(place, kind)).collect::<Vec<_>>().join(", ")
+            types.iter().enumerate().map(|(place, kind)| item(place, kind)).join(", ")
         };
         let generics =
             if types.is_empty() { String::new() } else { format!("<{}>", list(&|_, kind| kind.name())) };
@@ -160,5 +173,18 @@ impl<'a> Writer<'a> {
              public SignalAwaiter When{title}() => Base.ToSignal(Base, _{name});"
         ));
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn markup_is_translated_and_escaped() {
+        assert_eq!(
+            comment("If [code]x < 1[/code] & [method B.g]."),
+            "/// <summary>If <c>x &lt; 1</c> &amp; <c>B.g</c>.</summary>"
+        );
     }
 }

@@ -1,14 +1,17 @@
 //! Asks Godot which classes the library registers.
 
+pub mod help;
+
+use std::collections::HashMap;
 use std::fs;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::help::Help;
+use self::help::Help;
 use crate::cargo::Profile;
-use crate::godot::{self, Godot};
+use crate::godot::Godot;
 use crate::install::Addon;
 use crate::process::{self, Deadline};
 
@@ -17,8 +20,20 @@ const TIMEOUT: Duration = Duration::from_secs(120);
 #[derive(Deserialize)]
 pub struct Api {
     pub classes: Vec<Class>,
-    #[serde(skip)]
-    pub help: Help,
+}
+
+/// What `describe.gd` writes.
+#[derive(Deserialize)]
+struct Description {
+    pages: Vec<String>,
+    defaults: HashMap<String, HashMap<String, DefaultValue>>,
+}
+
+#[derive(Deserialize)]
+pub struct DefaultValue {
+    /// As GDScript writes it. Empty where there is nothing to tell.
+    pub value: String,
+    pub unit: String,
 }
 
 #[derive(Default, Deserialize)]
@@ -32,6 +47,9 @@ pub struct Class {
     pub properties: Vec<Property>,
     pub methods: Vec<Method>,
     pub signals: Vec<Method>,
+    pub defaults: HashMap<String, DefaultValue>,
+    #[serde(skip)]
+    pub help: Help,
 }
 
 #[derive(Deserialize)]
@@ -55,7 +73,7 @@ pub struct Method {
     pub name: String,
     pub is_static: bool,
     pub arguments: Vec<Value>,
-    pub return_value: Option<Value>,
+    return_value: Option<Value>,
 }
 
 #[derive(Clone, Default, Deserialize)]
@@ -86,16 +104,38 @@ impl Api {
         api.classes.iter_mut().for_each(Class::sort_members);
         ensure!(!api.classes.is_empty(), "Godot did not load the library");
 
-        fs::write(project.path().join("write_help.gd"), include_str!("write_help.gd"))?;
-        let mut command = godot.command(project.path())?;
-        command.args(["--headless", "--script", "res://write_help.gd"]);
-        godot::run_checked(command, TIMEOUT, |_| {})?;
-        api.help = Help::parse(&serde_json::from_str::<Vec<String>>(&read("help.json")?)?)?;
+        godot.run_script(project.path(), include_str!("api/describe.gd"), &[])?;
+        let mut description: Description = serde_json::from_str(&read("description.json")?)?;
+        for page in &description.pages {
+            let help = Help::parse(page)?;
+            if let Some(class) = api.classes.iter_mut().find(|class| class.name == help.class) {
+                class.defaults = description.defaults.remove(&class.name).unwrap_or_default();
+                class.help = help;
+            }
+        }
         Ok(api)
     }
 
     pub fn has_class(&self, name: &str) -> bool {
         self.classes.iter().any(|class| class.name == name)
+    }
+
+    /// The constants that a member takes or gives, and their class. `SHAPE_*` are the values of
+    /// `shape`, `get_shape()`, `shape_mode` and `shape_kind`.
+    pub fn family_for(&self, class: &Class, member: &str) -> Option<(&Class, &[Constant])> {
+        let word = member.trim_start_matches("get_").trim_end_matches("_mode").trim_end_matches("_kind");
+        let is_2d = |class: &Class| class.name.ends_with("2D") || class.inherits.ends_with("2D");
+        let mut owners: Vec<_> = self.classes.iter().collect();
+        owners.sort_by_key(|owner| (owner.name != class.name, is_2d(owner) != is_2d(class)));
+        owners.into_iter().find_map(|owner| {
+            Some((owner, owner.families().find(|family| family[0].prefix().eq_ignore_ascii_case(word))?))
+        })
+    }
+}
+
+impl Method {
+    pub fn returned(&self) -> Option<&Value> {
+        self.return_value.as_ref().filter(|value| value.kind != "void")
     }
 }
 
@@ -114,12 +154,10 @@ impl Class {
         Value { meta, ..property.value.clone() }
     }
 
-    pub fn is_accessor(&self, method: &Method) -> bool {
-        self.properties
-            .iter()
-            .flat_map(|it| [&it.getter, &it.setter])
-            .flatten()
-            .any(|name| *name == method.name)
+    /// The methods that are no property's getter or setter.
+    pub fn own_methods(&self) -> impl Iterator<Item = &Method> {
+        let accessors = || self.properties.iter().flat_map(|it| [&it.getter, &it.setter]).flatten();
+        self.methods.iter().filter(move |method| !accessors().any(|name| *name == method.name))
     }
 
     /// The constants that share a first word, each set sorted by value.

@@ -3,7 +3,7 @@
 use anyhow::{Result, bail};
 use heck::ToUpperCamelCase;
 
-use super::api::{Api, Class, Constant, Value};
+use crate::api::{Api, Class, Constant, Value};
 
 const BUILT_IN: [(&str, &str); 22] = [
     ("bool", "bool"),
@@ -43,16 +43,9 @@ pub fn enum_name(family: &[Constant]) -> Option<String> {
     is_run.then(|| format!("{}Enum", family[0].prefix().to_upper_camel_case()))
 }
 
-/// `SHAPE_*` are the values of `shape`, `get_shape()`, `shape_mode` and `shape_kind`.
-fn enum_for(api: &Api, class: &Class, name: &str) -> Option<String> {
-    let word = name.trim_start_matches("get_").trim_end_matches("_mode").trim_end_matches("_kind");
-    let is_2d = |class: &Class| class.name.ends_with("2D") || class.inherits.ends_with("2D");
-    let mut owners: Vec<_> = api.classes.iter().collect();
-    owners.sort_by_key(|owner| (owner.name != class.name, is_2d(owner) != is_2d(class)));
-    owners.into_iter().find_map(|owner| {
-        let family = owner.families().find(|family| family[0].prefix().eq_ignore_ascii_case(word))?;
-        Some(format!("{}.{}", owner.name, enum_name(family)?))
-    })
+fn enum_for(api: &Api, class: &Class, member: &str) -> Option<String> {
+    let (owner, family) = api.family_for(class, member)?;
+    Some(format!("{}.{}", owner.name, enum_name(family)?))
 }
 
 impl Type {
