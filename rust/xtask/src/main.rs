@@ -9,6 +9,8 @@ mod godot;
 mod install;
 mod log;
 mod manifest;
+#[cfg(test)]
+mod manual;
 mod package;
 mod paths;
 mod process;
