@@ -35,7 +35,21 @@ func draw(sketch: Sketch, corner: Vector2i) -> void:
 		sketch.each_wall(footprint, _draw_wall.bind(level))
 		var ceiling := Vector3i(inside.position.x, (level + 1) * STOREY - 1, inside.position.y)
 		sketch.box(Stuff.PLANK, ceiling, Vector3i(inside.size.x, 1, inside.size.y))
+		_furnish(Vector3i(inside.position.x, level * STOREY, inside.position.y), inside.size)
 	sketch.each_wall(footprint, _draw_roof)
+
+
+## A table on a rug, and a bookcase, for when the walls are gone.
+func _furnish(corner: Vector3i, room: Vector2i) -> void:
+	var middle := corner + Vector3i(room.x / 2, 0, room.y / 2)
+	_sketch.box(Stuff.RED_CANVAS, middle - Vector3i(11, 0, 8), Vector3i(22, 1, 16))
+	_sketch.box(Stuff.TIMBER, middle + Vector3i(-7, 1, -4), Vector3i(14, 7, 8))
+	_sketch.box(Stuff.AIR, middle + Vector3i(-6, 1, -4), Vector3i(12, 6, 8))
+	_sketch.box(Stuff.AIR, middle + Vector3i(-7, 1, -3), Vector3i(14, 6, 6))
+	_sketch.box(Stuff.TIMBER, corner + Vector3i(13, 0, 1), Vector3i(10, 20, 3))
+	for y in range(2, 18, 4):
+		var books := Stuff.NAVY if y % 8 == 2 else Stuff.RED_CANVAS
+		_sketch.box(books, corner + Vector3i(14, y, 3), Vector3i(8, 3, 1))
 
 
 func _draw_wall(length: int, side: int, level: int) -> void:

@@ -57,12 +57,12 @@ static func arch_bridge() -> DestructibleModel:
 
 ## A jetty along z, whose deck is 2.6 m up.
 static func pier() -> DestructibleModel:
-	var sketch := Sketch.new(Vector3i(28, 33, 120))
-	for z in range(0, 120, 3):
+	var sketch := Sketch.new(Vector3i(28, 33, 180))
+	for z in range(0, 180, 3):
 		sketch.box(Stuff.PLANK, Vector3i(1, 25, z), Vector3i(26, 1, 3), hash(z) % Stuff.SHADES)
 	for x: int in [0, 25]:
-		sketch.box(Stuff.TIMBER, Vector3i(x, 23, 0), Vector3i(3, 2, 120))
-		for z in range(27, 120, 30):
+		sketch.box(Stuff.TIMBER, Vector3i(x, 23, 0), Vector3i(3, 2, 180))
+		for z in range(27, 180, 30):
 			sketch.box(Stuff.TIMBER, Vector3i(x, 0, z), Vector3i(3, 33, 3))
 	return sketch.model
 

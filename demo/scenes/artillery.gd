@@ -17,7 +17,7 @@ var bridge: DestructibleSprite
 func _ready() -> void:
 	ground = _add_sprite(Battlefield.ground(), Vector2.ZERO, "soil")
 	ground.support = DestructibleSprite.SUPPORT_BOTTOM
-	tower = _add_sprite(Battlefield.tower(), Vector2(990, Battlefield.LEVEL - 300), "stone")
+	tower = _add_sprite(Battlefield.tower(), Vector2(950, Battlefield.LEVEL - 300), "stone")
 	bridge = _add_sprite(Battlefield.bridge(), Vector2(610, Battlefield.LEVEL - 20), "brick")
 	cannon.position.y = Battlefield.top_at(cannon.position.x) - 12
 	var overlay: Overlay = $Layer/Overlay

@@ -10,9 +10,14 @@ func _ready() -> void:
 	world.fire_seconds = 5.0
 	trestle = add_body(Props.trestle(), Vector3(1.5, 0, 2))
 	stone = add_body(Props.block(Stuff.STONE, Vector3i(8, 5, 8)), Vector3(1.5, 1.4, 2))
-	var tree := add_body(Plants.tree(Stuff.AUTUMN, 2), Vector3(-2.5, 0, -1))
+	add_body(Plants.tree(Stuff.LEAF, 1), Vector3(-2.5, 0, -1))
+	var flame := DestructionCaller.new()
+	flame.damage_kind = DestructionCaller.DAMAGE_FIRE
+	flame.damage = 1.0
+	flame.radius = 1.4
+	add_child(flame)
 	stage.offer(KEY_X, "Light the trestle", _light_trestle)
-	stage.offer(KEY_C, "Light the tree", tree.ignite.bind(tree.position + Vector3.UP * 2.2))
+	stage.offer(KEY_C, "Light the tree", flame.explode_at.bind(Vector3(-2, 3, 1)))
 
 
 func _light_trestle() -> void:

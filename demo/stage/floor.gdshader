@@ -1,8 +1,8 @@
 // A paved square in a meadow.
 shader_type spatial;
 
-uniform vec3 paving : source_color = vec3(0.56, 0.54, 0.51);
-uniform vec3 meadow : source_color = vec3(0.41, 0.53, 0.28);
+uniform vec3 paving : source_color = vec3(0.53, 0.53, 0.51);
+uniform vec3 meadow : source_color = vec3(0.4, 0.52, 0.29);
 uniform vec2 square_reach = vec2(24.0, 12.0);
 
 varying vec2 place;

@@ -13,7 +13,9 @@ const STEEPEST := 1.5
 var is_flying := true:
 	set(value):
 		is_flying = value
-		position = (camera.position - EYE).max(Vector3(-INF, lowest, -INF))
+		# After a low flight, the feet must not start under the ground.
+		var feet := camera.position - EYE
+		position = DestructionWorld.of(self).raycast(camera.position, feet).get("position", feet)
 		velocity = Vector3.ZERO
 		reset_physics_interpolation()
 ## Whether the mouse turns the view, or is free for the menu.

@@ -5,7 +5,7 @@ var _bullet := DestructionCaller.new()
 
 
 func _ready() -> void:
-	_bullet.radius = 0.22
+	_bullet.radius = 0.26
 	_bullet.damage = 900.0
 	_bullet.damage_kind = DestructionCaller.DAMAGE_BULLET
 	_bullet.impulse = 20.0

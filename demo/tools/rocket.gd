@@ -2,8 +2,8 @@ extends HandTool
 ## A blast where the rocket strikes.
 
 const SPEED := 42.0
-const RADIUS := 3.0
-const DAMAGE := 500.0
+const RADIUS := 3.5
+const DAMAGE := 600.0
 
 
 func _ready() -> void:
@@ -19,7 +19,7 @@ func _ready() -> void:
 func use(hit: Dictionary) -> void:
 	super(hit)
 	var missile := Missile.new()
-	missile.transform = global_transform.translated(forward() * 0.3)
+	missile.transform = global_transform
 	missile.struck.connect(belt.blast.bind(RADIUS, DAMAGE))
 	belt.launch(missile)
 
@@ -34,7 +34,13 @@ class Missile:
 
 	func _ready() -> void:
 		add_child(Shapes.box(Glare.HOT, Vector3(0.08, 0.08, 0.4)))
+		# A trail from the very start would fill the view.
+		hide()
+		create_tween().tween_callback(_light).set_delay(0.05)
+
+	func _light() -> void:
 		add_child(Glare.sparks(0.14, -3.0))
+		show()
 
 	func _physics_process(delta: float) -> void:
 		var next := position - basis.z * SPEED * delta

@@ -36,7 +36,7 @@ func _ready() -> void:
 func _physics_process(delta: float) -> void:
 	_seconds_to_wait -= delta
 	_is_held = _is_held and Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT)
-	has_target = not _aim(_tools[selected].reach).is_empty()
+	has_target = not _aim(held().reach).is_empty()
 	if _is_held:
 		_use()
 
@@ -54,7 +54,11 @@ func select(number: int) -> void:
 	selected = posmod(number, _tools.size())
 	_seconds_to_wait = 0.0
 	for tool in _tools:
-		tool.visible = tool == _tools[selected]
+		tool.visible = tool == held()
+
+
+func held() -> HandTool:
+	return _tools[selected]
 
 
 ## Puts a projectile into the scene.
@@ -81,8 +85,8 @@ func _on_click(button: MouseButton) -> void:
 
 func _use() -> void:
 	if _seconds_to_wait <= 0.0:
-		_seconds_to_wait = _tools[selected].interval
-		_tools[selected].use(_aim(_tools[selected].reach))
+		_seconds_to_wait = held().interval
+		held().use(_aim(held().reach))
 
 
 func _aim(reach: float) -> Dictionary:

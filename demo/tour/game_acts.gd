@@ -69,8 +69,8 @@ func artillery(scene: Artillery) -> void:
 	_visit.expect(scene.ground.get_health() < 1.0, "shells make craters")
 	_visit.expect(not scene.bridge.is_solid_at(Vector2(740, 505)), "a shell breaks the bridge")
 	for shell in 3:
-		scene.fire_at(Vector2(1010, 450), 1.0)
+		scene.fire_at(Vector2(970, 450), 1.0)
 		await _visit.wait(0.5)
-	var has_fallen := func() -> bool: return not scene.tower.is_solid_at(Vector2(1035, 250))
+	var has_fallen := func() -> bool: return not scene.tower.is_solid_at(Vector2(995, 250))
 	await _visit.expect_within(4.0, has_fallen, "the tower falls")
 	await _visit.wait(3.0)

@@ -90,6 +90,9 @@ func meshes(scene: Exhibit) -> void:
 	await _visit.wait(1.0)
 	for body: DestructibleVoxel in scene.bodies:
 		_visit.expect(body.get_health() < 1.0, "each mesh is chipped")
+	await _visit.reset()
+	for body: DestructibleVoxel in _visit.exhibit.bodies:
+		_visit.expect(body.get_health() == 1.0, "a reset makes it whole")
 
 
 func _pieces_of(body: DestructibleVoxel) -> Array[DestructibleVoxel]:

@@ -14,6 +14,7 @@ func support(scene: Exhibit) -> void:
 
 func tower(scene: Exhibit) -> void:
 	_visit.press(KEY_V)
+	_visit.expect(scene.world.show_stress, "a key shows the stress")
 	_visit.press(KEY_X)
 	await _visit.wait(1.5)
 	_visit.expect(scene.tower.get_health() > 0.95, "it stands on three legs")

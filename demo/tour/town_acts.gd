@@ -15,8 +15,9 @@ func town(scene: Town) -> void:
 	_visit.expect(scene.robot.parts.hip.global_position.distance_to(robot) > 0.5, "the robot walks")
 	_visit.expect(_visit.removed_voxels() == 0, "nothing breaks by itself")
 	await _use_hand_tools()
+	await _stop_lift()
+	await _slow_down()
 	await _use_explosives()
-	await _use_keys()
 
 
 func _walk() -> void:
@@ -70,7 +71,13 @@ func _use_explosives() -> void:
 	_visit.expect(_town.hall.get_health() < 0.99, "a right click blasts the clock tower")
 
 
-func _use_keys() -> void:
+func _stop_lift() -> void:
+	_town.world.damage_at(Vector3(28.1, 9.2, -4), 0.8, INF)
+	await _visit.wait(0.2)
+	_visit.expect(_town.cabin.get_state() == LOOSE, "the lift drops with the top of its mast")
+
+
+func _slow_down() -> void:
 	_visit.press(KEY_T)
 	var heading := _town.robot.rotation.y
 	await _visit.wait(0.5)

@@ -20,8 +20,12 @@ var _shots := Arguments.value_of("--shots") if DisplayServer.get_name() != "head
 
 
 func _init(visited: Node, title: String) -> void:
-	exhibit = visited
 	_title = title
+	_watch(visited)
+
+
+func _watch(visited: Node) -> void:
+	exhibit = visited
 	_bodies = exhibit.world.get_bodies()
 	_voxels_at_start = _voxels_left()
 	exhibit.world.piece_spawned.connect(_count_piece)
@@ -40,6 +44,15 @@ func _init(visited: Node, title: String) -> void:
 func press(key: Key) -> void:
 	_set_key(key, true)
 	_set_key(key, false)
+
+
+## Presses R, and goes on in the scene that comes of it.
+func reset() -> void:
+	var tree := exhibit.get_tree()
+	press(KEY_R)
+	await tree.process_frame
+	await tree.process_frame
+	_watch(tree.current_scene)
 
 
 func hold(key: Key, seconds: float) -> void:

@@ -19,7 +19,7 @@ pub struct Options {
     /// Play the tour without a window, even if there is a display
     #[arg(long)]
     headless: bool,
-    /// Arguments for the demo, such as --model FILE.vox
+    /// Arguments for the demo, such as --model FILE.vox or --scene NAME
     #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
     arguments: Vec<String>,
 }
