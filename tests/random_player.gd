@@ -105,6 +105,7 @@ func blunder(body: DestructibleVoxel) -> void:
 		["the cell is", body.set_voxel.bind(Vector3i.MAX, 1)],
 		["the plane must", body.slice.bind(Plane(Vector3.ZERO, absurd))],
 		["`from` is", world.raycast.bind(nowhere, point())],
+		["must be finite", body.apply_impulse.bind(nowhere)],
 		["the request is null", world.apply.bind(null)],
 		["is not a save", world.load_state.bind(PackedByteArray([random.randi() % 64]))],
 		["", world.damage_at.bind(Vector3.ONE * 1e30, 1000.0, INF)],
@@ -213,3 +214,28 @@ func play(steps: int) -> void:
 	handler_depth = 2
 	if is_recording:
 		world.stop_recording()
+
+
+## Makes this the authority of a client in a world of its own. Returns that one's replicator.
+func add_client() -> DestructionReplicator:
+	var far := SubViewport.new()
+	far.own_world_3d = true
+	add_sibling(far)
+	var peers := [ENetMultiplayerPeer.new(), ENetMultiplayerPeer.new()]
+	peers[0].set_bind_ip("127.0.0.1")
+	peers[0].create_server(0)
+	peers[1].create_client("127.0.0.1", peers[0].host.get_local_port())
+	for side in [self, far]:
+		get_tree().set_multiplayer(SceneMultiplayer.new(), side.get_path())
+		side.multiplayer.multiplayer_peer = peers.pop_front()
+		side.add_child(configured(DestructionReplicator.new(), {"name": "Replicator"}))
+	add_body(block(Vector3i.ONE), {"save_key": &"marker"}, far)
+	return far.get_node("Replicator")
+
+
+func remove_client(replicator: DestructionReplicator) -> void:
+	var far := replicator.get_parent()
+	for side in [far, self]:
+		side.get_node("Replicator").free()
+		get_tree().set_multiplayer(null, side.get_path())
+	far.free()

@@ -5,6 +5,8 @@ const Level := preload("res://peers/level.gd")
 ## In a shorter run the cache of box shapes is still filling up, so it has no target.
 const MINUTES_TO_FILL_CAPS := 30
 const TICKS_IN_ROUND := 600
+## More than a round frees of any kind of RID.
+const SPARE_SLOTS := 20000
 const COUNTS := {
 	"objects": Performance.OBJECT_COUNT,
 	"resources": Performance.OBJECT_RESOURCE_COUNT,
@@ -16,6 +18,15 @@ const COUNTS := {
 func resident_megabytes() -> float:
 	var file := FileAccess.open("/proc/self/statm", FileAccess.READ)
 	return int(file.get_line().get_slice(" ", 1)) * 4096 / 1e6 if file else 0.0
+
+
+## The most that a server has had of one kind. Godot does not count them, but the low half of a RID
+## is its slot, and free slots are taken first.
+func most_rids(server: Object, maker: String) -> int:
+	var rids := range(SPARE_SLOTS).map(func(_index): return server.call(maker))
+	var slots: int = rids.map(func(rid): return rid.get_id() & 0xffffffff).max() + 1
+	rids.map(server.free_rid)
+	return slots - SPARE_SLOTS
 
 
 func bench_endurance():
@@ -32,6 +43,10 @@ func bench_endurance():
 		var sample := {"memory": resident_megabytes()}
 		for count in COUNTS:
 			sample[count] = Performance.get_monitor(COUNTS[count])
+		sample["body RIDs"] = most_rids(PhysicsServer3D, "body_create")
+		sample["shape RIDs"] = most_rids(PhysicsServer3D, "box_shape_create")
+		sample["mesh RIDs"] = most_rids(RenderingServer, "mesh_create")
+		sample["instance RIDs"] = most_rids(RenderingServer, "instance_create")
 		samples.append(sample)
 		for body in [level.wall, level.tower, level.roof, level.crate, level.drum]:
 			body.restore()

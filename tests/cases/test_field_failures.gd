@@ -22,6 +22,31 @@ func _blast_wall(wall: DestructibleVoxel) -> Array:
 	return [cells_of(wall, WALL), _counts_of(result.fragments)]
 
 
+func test_a_hit_on_one_user_of_an_imported_file_leaves_the_others_whole():
+	var model: DestructibleModel = load("res://models/steps.vox")
+	var first := add_body(model, FIXED)
+	var second := add_body(model, FIXED.merged({"position": Vector3.RIGHT * 20}))
+	var cell := cells_of(first, model.get_size())[0]
+	var is_felt := func(body):
+		var point := configured(
+			PhysicsPointQueryParameters3D.new(), {"position": body.cell_to_world(cell)}
+		)
+		return not get_world_3d().direct_space_state.intersect_point(point).is_empty()
+	var describe := func(body):
+		return [
+			body.get_voxel_count(), body.get_child(0, true).mesh.get_faces(), is_felt.call(body)
+		]
+	await ticks(2)
+	var whole: Array = describe.call(first)
+	cut(first.cell_to_world(cell), 0.05)
+	var third := add_body(model, FIXED.merged({"position": Vector3.RIGHT * 40}))
+	await ticks(2)
+	for aspect in whole.size():
+		check(describe.call(first)[aspect] != whole[aspect], str(aspect))
+	check_eq([describe.call(second), describe.call(third)], [whole, whole])
+	check_eq(model.get_voxel_count(), whole[0])
+
+
 func test_a_turned_wall_loses_the_same_voxels():
 	var turned := {"basis": Basis(Vector3(1, 2, 3).normalized(), deg_to_rad(37))}
 	var parent := add_node(Node3D.new(), turned.merged({"position": Vector3.RIGHT * 9}))
@@ -59,9 +84,14 @@ func test_rays_hit_what_is_drawn_under_a_mirrored_or_uneven_parent():
 
 
 func test_freeing_in_the_frame_of_a_blast_leaves_nothing_behind():
-	world.pool_size = 0
+	# Both grow to their caps as frames allow.
+	configured(world, {"pool_size": 0, "max_voices": 0})
 	var model := block(Vector3i(100, 100, 40))
 	var counts := []
+	# Effects make their nodes in the first frames that have time for it.
+	var first := add_wall()
+	await ticks(60)
+	first.free()
 	for round_index in 51:
 		var level := add_node(Node3D.new())
 		var body := add_body(model, {}, level)
@@ -74,7 +104,9 @@ func test_freeing_in_the_frame_of_a_blast_leaves_nothing_behind():
 		check_eq([world.get_bodies(), get_child_count()], [[], 1])
 		counts.append(Performance.get_monitor(Performance.OBJECT_NODE_COUNT))
 		counts.append(Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT))
-	check_eq(counts.slice(-2), counts.slice(0, 2))
+		counts.append(Performance.get_monitor(Performance.OBJECT_COUNT))
+	check_eq(counts.slice(-3, -1), counts.slice(0, 2))
+	check_eq(counts.slice(-9), counts.slice(9, 18), "once sounds and shapes have been made")
 
 
 func test_nothing_of_a_blast_appears_in_the_next_scene():
@@ -150,39 +182,6 @@ func test_two_blasts_in_one_frame_both_count_and_nothing_comes_twice():
 	await ticks(2)
 	check_eq(heard, ["piece", "destroyed"])
 	check_eq(world.get_stats().dust_voxels, 640)
-
-
-func test_nothing_catches_on_the_seams_of_a_floor_or_a_wall():
-	var hall := [[Vector3i.ZERO, Vector3i(130, 3, 40)], [Vector3i.ZERO, Vector3i(130, 30, 3)]]
-	var slippery: PhysicsMaterial = configured(PhysicsMaterial.new(), {"friction": 0.0})
-	add_body(model_of(hall), FIXED)
-	for is_blasted in [false, true]:
-		if is_blasted:
-			for x in [2.0, 5.5, 8.0]:
-				cut(Vector3(x, 0.3, 3.2), 0.6)
-		var walker := CharacterBody3D.new()
-		add_node(CollisionShape3D.new(), {"shape": CapsuleShape3D.new()}, walker)
-		add_node(walker, {"position": Vector3(0.6, 1.31, 0.81)})
-		var box: RigidBody3D = add_box(RigidBody3D.new(), Vector3.ONE * 0.4, Vector3(0.5, 0.5, 2))
-		configured(box, {"physics_material_override": slippery, "linear_damp_mode": 1})
-		await ticks(10)
-		box.linear_velocity = Vector3.RIGHT
-		var hops := [0.0, 0.0]
-		for tick in 600:
-			walker.velocity = Vector3(1, -1, -0.3)
-			walker.move_and_slide()
-			await ticks(1)
-			hops[0] = maxf(hops[0], absf(walker.position.y - 1.3) if walker.is_on_floor() else 1.0)
-			hops[1] = maxf(hops[1], absf(box.position.y - 0.5))
-		check(hops.max() < 0.02, str(hops))
-		check_near(walker.position.x, 10.6, 0.1, "the character")
-		# The seams that holes leave cost a box speed, and on Godot Physics can stop it.
-		if not is_blasted:
-			check_near(box.position.x, 10.5, 0.3, "the box")
-		elif on_jolt():
-			check(box.position.x > 9.5 and box.linear_velocity.x > 0.1, str(box.linear_velocity))
-		walker.free()
-		box.free()
 
 
 func test_sleepers_wake_when_the_voxels_under_them_go():

@@ -318,3 +318,37 @@ func test_a_restored_ragdoll_has_no_joints_left():
 	check_eq(_loose_limbs(rig), [])
 	check_near(rig.left_foot.global_position, Vector3.ZERO, 0.001)
 	check_eq(joints.filter(is_instance_valid).size(), 0)
+
+
+func test_a_ragdoll_is_saved_with_its_joints_and_their_limits():
+	add_floor()
+	var rig := _add_hanging_rig()
+	rig.group.position.y = 1
+	await ticks(3)
+	var standing := world.save_state()
+	for joint in rig.group.ragdoll():
+		joint.swing_span = deg_to_rad(20)
+	var bend := func():
+		return rad_to_deg(rig.left_foot.global_basis.y.angle_to(rig.left_shin.global_basis.y))
+	rig.hip.axis_lock_linear_y = true
+	rig.left_foot.constant_torque = Vector3.RIGHT * 150
+	rig.left_shin.lock_rotation = true
+	for attempt in 3:
+		var most := 0.0
+		for tick in 30:
+			await ticks(1)
+			most = maxf(most, bend.call())
+		check_near(most, 20, 6, "the bend after %d loads" % attempt)
+		check_eq(world.load_state(world.save_state()), OK)
+	await ticks(30)
+	var joints := get_tree().get_nodes_in_group("sunder_ragdoll_joints")
+	check_eq(joints.size(), 6)
+	check_near(
+		rig.right_foot.to_global(Vector3(0.1, 0.6, 0.1)),
+		rig.right_shin.to_global(Vector3(0.1, 0, 0.1)),
+		0.08
+	)
+	check(rig.left_shin in rig.left_foot.get_collision_exceptions())
+	world.load_state(standing)
+	await ticks(3)
+	check_eq([joints.filter(is_instance_valid).size(), _loose_limbs(rig)], [0, []])

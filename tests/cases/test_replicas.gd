@@ -206,3 +206,68 @@ func test_a_bad_packet_from_a_client_is_named_once() -> void:
 		replicator_of(client).rpc_id(1, "_to_authority", packet)
 	await check_in_step(client)
 	check_eq(server.wall.get_voxel_count(), 28800)
+
+
+func test_a_light_piece_tells_a_client_of_its_landing() -> void:
+	host()
+	var client := await join()
+	var piece := server.world.take_piece(block(Vector3i.ONE * 2))
+	piece.position = Vector3(8, 3, 8)
+	server.add_child(piece)
+	await ticks(10)
+	var heard := [[], []]
+	piece.impacted.connect(func(at, speed): heard[0].append([at, speed]))
+	body_with_id(client, piece.get_id()).impacted.connect(
+		func(at, speed): heard[1].append([at, speed])
+	)
+	await ticks(120)
+	check(heard[0] and heard[0] == heard[1], str(heard))
+
+
+func test_a_clients_navigation_follows_holes_and_rubble() -> void:
+	host()
+	var client := await join()
+	var region := NavigationRegion3D.new()
+	region.navigation_mesh = configured(
+		NavigationMesh.new(),
+		{
+			"filter_baking_aabb": AABB(Vector3(-8, -1, -8), Vector3(16, 8, 16)),
+			"geometry_parsed_geometry_type": NavigationMesh.PARSED_GEOMETRY_STATIC_COLLIDERS
+		}
+	)
+	client.add_child(region)
+	client.get_child(2).reparent(region)
+	var navigation := DestructionNavigation.new()
+	region.add_child(navigation)
+	var is_open := func():
+		navigation.flush()
+		var mesh := region.navigation_mesh
+		var corners := func(index):
+			return Array(mesh.get_polygon(index)).map(func(it): return mesh.vertices[it])
+		var covers := func(points):
+			return (
+				points[0].y < 1
+				and Geometry2D.is_point_in_polygon(
+					Vector2(3.01, -2.7), points.map(func(it): return Vector2(it.x, it.z))
+				)
+			)
+		return range(mesh.get_polygon_count()).map(corners).any(covers)
+	check(not is_open.call(), "the wall is in the way")
+	server.caller.frag_settings = frag({"pattern": FragSettings.PATTERN_NONE})
+	server.hit(Vector3(3, 1, -2.7), 1.8)
+	await ticks(20)
+	check(is_open.call(), "the hole is a way")
+	var rubble := server.world.take_piece(block(Vector3i(15, 15, 4)))
+	rubble.position = Vector3(2.25, 0.1, -2.9)
+	server.add_child(rubble)
+	await ticks(300)
+	check(not is_open.call(), "rubble blocks it")
+
+
+func test_a_fault_in_every_packet_is_named_once() -> void:
+	host()
+	var client := await join()
+	expect_error("newer than this Sunder reads")
+	for count in 20:
+		replicator_of(client)._to_replica_unreliably(PackedByteArray([200, 0, 0, 0, 0, 0]))
+	await check_in_step(client)

@@ -155,3 +155,23 @@ func test_a_hit_among_many_bodies_drops_only_its_own_column():
 	var loose := bodies.filter(func(body): return body.get_state() == DISCONNECTED)
 	check_eq(loose, bodies.slice(204, 210))
 	check_valid()
+
+
+func test_what_stood_only_by_a_setting_falls_when_that_changes():
+	var steps := model_of(
+		[[Vector3i.ZERO, Vector3i(3, 2, 2)], [Vector3i(2, 2, 0), Vector3i(2, 2, 2)]]
+	)
+	for setting in [["collapse_enabled", false], ["diagonal_connections", true]]:
+		world.set(setting[0], setting[1])
+		var body := add_body(steps)
+		await ticks(3)
+		for cell in [Vector3i(2, 1, 0), Vector3i(2, 1, 1), Vector3i(2, 0, 0), Vector3i(2, 0, 1)]:
+			body.set_voxel(cell, 0)
+		await ticks(3)
+		check_eq(body.get_voxel_count(), 16, setting[0])
+		world.set(setting[0], not setting[1])
+		await ticks(3)
+		check_eq(body.get_voxel_count(), 8, setting[0])
+		check_valid()
+		world.clear_pieces()
+		body.free()

@@ -9,6 +9,7 @@ var tower: DestructibleVoxel
 var roof: DestructibleVoxel
 var crate: DestructibleVoxel
 var drum: DestructibleVoxel
+var is_finished := false
 
 
 func _init() -> void:
@@ -69,3 +70,8 @@ func places() -> Dictionary:
 	for body in world.get_bodies():
 		by_id[body.get_id()] = body.global_position
 	return by_id
+
+
+@rpc("reliable")
+func finish() -> void:
+	is_finished = true

@@ -81,7 +81,9 @@ func shoot_in_each_step() -> void:
 	shoot(0.0)
 	await physics_frame
 	shoot(4.0)
-	for tick in 10:
+	while report.get("counts", {}).size() < 3:
+		await physics_frame
+	for tick in 2:
 		await physics_frame
 	var ray := PhysicsRayQueryParameters3D.create(Vector3(4, 2, 0), Vector3(4, 2, -5))
 	report.has_hole = (
@@ -91,9 +93,14 @@ func shoot_in_each_step() -> void:
 
 func quit_amid_a_collapse() -> void:
 	level.add_block("Keep", Vector3i(200, 100, 100), Vector3(20, 0, 0))
-	level.fell_tower()
-	for tick in 10:
-		await physics_frame
+	await level.fell_tower().completed
+	# A busy machine has no quiet frame in which to fill the pool, and lands a large hit in fewer.
+	level.world.max_pieces_per_frame = 1
+	for count in 20:
+		var piece := level.world.take_piece(level.crate.model)
+		level.add_child(piece)
+		piece.return_to_pool.call_deferred()
+	await process_frame
 	level.hit(Vector3(30, 2, 5), 7.0)
 	await process_frame
 	var stats := level.world.get_stats()
@@ -102,11 +109,17 @@ func quit_amid_a_collapse() -> void:
 	quit()
 
 
+## ENet gives up on a peer after five seconds, for which a busy machine may not run it.
+func connect_patiently(peer: ENetMultiplayerPeer) -> void:
+	peer.peer_connected.connect(func(id): peer.get_peer(id).set_timeout(32, 100_000, 100_000))
+	get_multiplayer().multiplayer_peer = peer
+
+
 func serve(port: int) -> void:
 	var peer := ENetMultiplayerPeer.new()
 	peer.set_bind_ip("127.0.0.1")
 	peer.create_server(port)
-	get_multiplayer().multiplayer_peer = peer
+	connect_patiently(peer)
 	replicator.accept_request = func(_peer, _request): return true
 	mark("listening")
 	await wait_for("early has joined")
@@ -122,27 +135,32 @@ func serve(port: int) -> void:
 	for tick in 600:
 		if level.world.get_stats().awake_pieces > 0:
 			await physics_frame
+	await wait_for("early is answered")
+	await wait_for("late is answered")
 	level.world.enabled = false
 	for tick in 150:
 		await physics_frame
 	var resting := level.world.get_bodies().filter(func(body): return body.freeze)
 	report.resting = resting.map(func(body): return body.get_id())
 	report.tower = level.tower.get_voxel_count()
-	mark("quiet", level.world.get_state_hash())
+	# Its last word goes down the same line as all else, so a client that hears it has all.
+	level.rpc("finish")
 
 
 func join(part: String, port: int) -> void:
 	await wait_for("listening" if part == "early" else "midway")
 	var peer := ENetMultiplayerPeer.new()
 	peer.create_client("127.0.0.1", port)
-	get_multiplayer().multiplayer_peer = peer
+	connect_patiently(peer)
 	await replicator.synchronized
 	for request in 3:
 		var result := level.hit(Vector3(-5 + request, 3.5 if part == "early" else 0.3, -2.7), 0.3)
 		await result.completed
 		report.answers += int(result.error.is_empty())
 		mark(part + " has joined")
-	await wait_for("quiet")
+	mark(part + " is answered")
+	while not level.is_finished:
+		await physics_frame
 	for tick in 90:
 		await physics_frame
 	while level.world.get_stats().pending_jobs > 0:

@@ -207,13 +207,45 @@ public sealed partial class DestructibleSprite : Wrapper<RigidBody2D>
         set => Base.Set(_custom_data, Variant.From(value));
     }
 
-    /// <summary>As in <c>PhysicsBody2D</c>, and it also reaches the further colliders that a large sprite has.</summary>
-    public void AddCollisionExceptionWith(PhysicsBody2D body) =>
+    /// <summary>As in any physics body. A large body's further colliders follow at once, and not a tick later.</summary>
+    public void AddCollisionExceptionWith(Node body) =>
         Base.Call(_add_collision_exception_with, Variant.From(body));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyCentralForce(Vector2 force) =>
+        Base.Call(_apply_central_force, Variant.From(force));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyCentralImpulse(Vector2 impulse) =>
+        Base.Call(_apply_central_impulse, Variant.From(impulse));
 
     /// <summary>Takes <c>amount</c> from the health of a body that shatters, or deals it to each voxel of one that is carved.</summary>
     public DestructionResult2D ApplyDamage(float amount) =>
         global::Sunder.DestructionResult2D.Wrap(Base.Call(_apply_damage, Variant.From(amount)).AsGodotObject());
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyForce(Vector2 force) =>
+        Base.Call(_apply_force, Variant.From(force));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyForce(Vector2 force, Vector2 position) =>
+        Base.Call(_apply_force, Variant.From(force), Variant.From(position));
+
+    /// <summary>As in any rigid body. It also wakes rubble, and pushes the whole that this is a part of.</summary>
+    public void ApplyImpulse(Vector2 impulse) =>
+        Base.Call(_apply_impulse, Variant.From(impulse));
+
+    /// <summary>As in any rigid body. It also wakes rubble, and pushes the whole that this is a part of.</summary>
+    public void ApplyImpulse(Vector2 impulse, Vector2 position) =>
+        Base.Call(_apply_impulse, Variant.From(impulse), Variant.From(position));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyTorque(float torque) =>
+        Base.Call(_apply_torque, Variant.From(torque));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyTorqueImpulse(float impulse) =>
+        Base.Call(_apply_torque_impulse, Variant.From(impulse));
 
     /// <summary>Breaks the whole body into fragments that together have its mass, momentum and spin. This node is left empty. With <c>null</c> for <c>settings</c>, its own <c>frag_settings</c> apply.</summary>
     public DestructionResult2D Fracture(FragSettings settings) =>
@@ -260,7 +292,7 @@ public sealed partial class DestructibleSprite : Wrapper<RigidBody2D>
         Base.Call(_refresh_support);
 
     /// <summary>Undoes <c>add_collision_exception_with()</c>.</summary>
-    public void RemoveCollisionExceptionWith(PhysicsBody2D body) =>
+    public void RemoveCollisionExceptionWith(Node body) =>
         Base.Call(_remove_collision_exception_with, Variant.From(body));
 
     /// <summary>Makes it whole, puts it back where it last stood, and takes back its pieces, with the followers and joints that went along.</summary>
@@ -275,7 +307,7 @@ public sealed partial class DestructibleSprite : Wrapper<RigidBody2D>
     public DestructionResult2D Slice(Vector2 from, Vector2 to) =>
         global::Sunder.DestructionResult2D.Wrap(Base.Call(_slice, Variant.From(from), Variant.From(to)).AsGodotObject());
 
-    /// <summary>Lets a piece that has frozen as rubble move again. Call it before you push one.</summary>
+    /// <summary>Lets a piece that has frozen as rubble move again. Its own <c>apply_</c> methods do so too.</summary>
     public void Wake() =>
         Base.Call(_wake);
 
@@ -342,7 +374,13 @@ public sealed partial class DestructibleSprite : Wrapper<RigidBody2D>
     private static readonly StringName _DestructibleSprite = "DestructibleSprite";
     private static readonly StringName _add_collision_exception_with = "add_collision_exception_with";
     private static readonly StringName _alpha_threshold = "alpha_threshold";
+    private static readonly StringName _apply_central_force = "apply_central_force";
+    private static readonly StringName _apply_central_impulse = "apply_central_impulse";
     private static readonly StringName _apply_damage = "apply_damage";
+    private static readonly StringName _apply_force = "apply_force";
+    private static readonly StringName _apply_impulse = "apply_impulse";
+    private static readonly StringName _apply_torque = "apply_torque";
+    private static readonly StringName _apply_torque_impulse = "apply_torque_impulse";
     private static readonly StringName _break_mode = "break_mode";
     private static readonly StringName _breakable = "breakable";
     private static readonly StringName _centered = "centered";

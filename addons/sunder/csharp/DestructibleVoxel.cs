@@ -286,9 +286,9 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     }
 
     /// <summary>The render layers that it is drawn on.</summary>
-    public uint RenderLayers
+    public long RenderLayers
     {
-        get => Base.Get(_render_layers).As<uint>();
+        get => Base.Get(_render_layers).As<long>();
         set => Base.Set(_render_layers, Variant.From(value));
     }
 
@@ -341,17 +341,49 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
         set => Base.Set(_visibility_range_fade_mode, Variant.From(value));
     }
 
-    /// <summary>As in <c>PhysicsBody3D</c>, and it also reaches the further colliders that a large body has.</summary>
-    public void AddCollisionExceptionWith(PhysicsBody3D body) =>
+    /// <summary>As in any physics body. A large body's further colliders follow at once, and not a tick later.</summary>
+    public void AddCollisionExceptionWith(Node body) =>
         Base.Call(_add_collision_exception_with, Variant.From(body));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyCentralForce(Vector3 force) =>
+        Base.Call(_apply_central_force, Variant.From(force));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyCentralImpulse(Vector3 impulse) =>
+        Base.Call(_apply_central_impulse, Variant.From(impulse));
 
     /// <summary>Takes <c>amount</c> from the health of a body that shatters, or deals it to each voxel of one that is carved.</summary>
     public DestructionResult ApplyDamage(float amount) =>
         global::Sunder.DestructionResult.Wrap(Base.Call(_apply_damage, Variant.From(amount)).AsGodotObject());
 
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyForce(Vector3 force) =>
+        Base.Call(_apply_force, Variant.From(force));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyForce(Vector3 force, Vector3 position) =>
+        Base.Call(_apply_force, Variant.From(force), Variant.From(position));
+
+    /// <summary>As in any rigid body. It also wakes rubble, and pushes the whole that this is a part of.</summary>
+    public void ApplyImpulse(Vector3 impulse) =>
+        Base.Call(_apply_impulse, Variant.From(impulse));
+
+    /// <summary>As in any rigid body. It also wakes rubble, and pushes the whole that this is a part of.</summary>
+    public void ApplyImpulse(Vector3 impulse, Vector3 position) =>
+        Base.Call(_apply_impulse, Variant.From(impulse), Variant.From(position));
+
     /// <summary>Sets its material, support and way of breaking to those of wall, brick_wall, pillar, floor, wood, window, door, crate, fuel_drum, sandbags, vase or bomb. "auto" guesses from its name, its render material and its size.</summary>
     public void ApplyPreset(string name) =>
         Base.Call(_apply_preset, Variant.From(name));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyTorque(Vector3 torque) =>
+        Base.Call(_apply_torque, Variant.From(torque));
+
+    /// <summary>See <c>apply_impulse()</c>.</summary>
+    public void ApplyTorqueImpulse(Vector3 impulse) =>
+        Base.Call(_apply_torque_impulse, Variant.From(impulse));
 
     /// <summary>The center of a cell, in world space.</summary>
     public Vector3 CellToWorld(Vector3I cell) =>
@@ -430,7 +462,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
         Base.Call(_refresh_support);
 
     /// <summary>Undoes <c>add_collision_exception_with()</c>.</summary>
-    public void RemoveCollisionExceptionWith(PhysicsBody3D body) =>
+    public void RemoveCollisionExceptionWith(Node body) =>
         Base.Call(_remove_collision_exception_with, Variant.From(body));
 
     /// <summary>Makes it whole, puts it back where it last stood, and takes back its pieces, with the followers and joints that went along.</summary>
@@ -453,7 +485,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     public DestructibleModel ToModel() =>
         global::Sunder.DestructibleModel.Wrap(Base.Call(_to_model).AsGodotObject());
 
-    /// <summary>Lets a piece that has frozen as rubble move again. Call it before you push one.</summary>
+    /// <summary>Lets a piece that has frozen as rubble move again. Its own <c>apply_</c> methods do so too.</summary>
     public void Wake() =>
         Base.Call(_wake);
 
@@ -524,8 +556,14 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     private static readonly StringName _DestructibleVoxel = "DestructibleVoxel";
     private static readonly StringName _add_collision_exception_with = "add_collision_exception_with";
     private static readonly StringName _ambient_occlusion = "ambient_occlusion";
+    private static readonly StringName _apply_central_force = "apply_central_force";
+    private static readonly StringName _apply_central_impulse = "apply_central_impulse";
     private static readonly StringName _apply_damage = "apply_damage";
+    private static readonly StringName _apply_force = "apply_force";
+    private static readonly StringName _apply_impulse = "apply_impulse";
     private static readonly StringName _apply_preset = "apply_preset";
+    private static readonly StringName _apply_torque = "apply_torque";
+    private static readonly StringName _apply_torque_impulse = "apply_torque_impulse";
     private static readonly StringName _attach_only_to = "attach_only_to";
     private static readonly StringName _break_mode = "break_mode";
     private static readonly StringName _breakable = "breakable";

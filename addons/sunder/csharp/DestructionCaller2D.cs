@@ -129,9 +129,9 @@ public sealed partial class DestructionCaller2D : Wrapper<Node2D>
     }
 
     /// <summary>Only sprites on these layers are hit.</summary>
-    public uint CollisionMask
+    public long CollisionMask
     {
-        get => Base.Get(_collision_mask).As<uint>();
+        get => Base.Get(_collision_mask).As<long>();
         set => Base.Set(_collision_mask, Variant.From(value));
     }
 

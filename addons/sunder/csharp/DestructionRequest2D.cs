@@ -108,9 +108,9 @@ public sealed partial class DestructionRequest2D : Wrapper<RefCounted>
     }
 
     /// <summary>As in <c>DestructionCaller2D.collision_mask</c>.</summary>
-    public uint CollisionMask
+    public long CollisionMask
     {
-        get => Base.Get(_collision_mask).As<uint>();
+        get => Base.Get(_collision_mask).As<long>();
         set => Base.Set(_collision_mask, Variant.From(value));
     }
 

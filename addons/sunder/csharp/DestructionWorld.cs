@@ -287,7 +287,7 @@ public sealed partial class DestructionWorld : Wrapper<Node>
         set => Base.Set(_worker_threads, Variant.From(value));
     }
 
-    /// <summary>How many nodes for pieces are made ahead.</summary>
+    /// <summary>How many nodes for pieces are made ahead, up to 16,384.</summary>
     public int PoolSize
     {
         get => Base.Get(_pool_size).As<int>();
@@ -365,16 +365,16 @@ public sealed partial class DestructionWorld : Wrapper<Node>
     }
 
     /// <summary>If set, the collision layer of pieces under 0.35 m, so that they need not block a player.</summary>
-    public uint DebrisLayer
+    public long DebrisLayer
     {
-        get => Base.Get(_debris_layer).As<uint>();
+        get => Base.Get(_debris_layer).As<long>();
         set => Base.Set(_debris_layer, Variant.From(value));
     }
 
     /// <summary>If set, the collision mask of pieces under 0.35 m.</summary>
-    public uint DebrisMask
+    public long DebrisMask
     {
-        get => Base.Get(_debris_mask).As<uint>();
+        get => Base.Get(_debris_mask).As<long>();
         set => Base.Set(_debris_mask, Variant.From(value));
     }
 

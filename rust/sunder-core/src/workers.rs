@@ -72,7 +72,7 @@ pub struct Workers {
 pub struct Task<T>(Receiver<T>);
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("a background job panicked")]
+#[error("a background job panicked, which is a bug in Sunder. Report it with the panic above")]
 pub struct TaskFailed;
 
 impl<T> Task<T> {
@@ -93,6 +93,12 @@ impl<T> Task<T> {
     }
 }
 
+/// `None` if the job panics, which the panic hook logs. For one of many jobs, so that the others and
+/// whoever waits for them go on.
+pub fn contained<R>(job: impl FnOnce() -> R) -> Option<R> {
+    catch_unwind(AssertUnwindSafe(job)).ok()
+}
+
 /// `map` over the pool that the calling job runs on, or in place outside any.
 pub fn map_on_current_pool<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
     match rayon::current_thread_index() {
@@ -104,7 +110,7 @@ pub fn map_on_current_pool<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> R
 fn run_on<T: Send + 'static>(pool: Option<&Pool>, job: impl FnOnce() -> T + Send + 'static) -> Task<T> {
     let (sender, receiver) = channel();
     let job = move || {
-        if let Ok(result) = catch_unwind(AssertUnwindSafe(job)) {
+        if let Some(result) = contained(job) {
             // Nobody may be waiting any more.
             let _ = sender.send(result);
         }
@@ -139,6 +145,16 @@ impl Workers {
             }
             _ => items.iter().map(work).collect(),
         }
+    }
+
+    /// `map`, without the items whose work panics.
+    pub fn map_contained<T: Sync, R: Send>(
+        &self,
+        items: &[T],
+        worth_sharing: usize,
+        work: impl Fn(&T) -> R + Sync + Send,
+    ) -> Vec<R> {
+        self.map(items, worth_sharing, |item| contained(|| work(item))).into_iter().flatten().collect()
     }
 
     /// Starts a job that may take many frames.

@@ -167,7 +167,9 @@ impl<T, E: std::fmt::Display> OrReport<T> for Result<T, E> {
 
 fn name_of(object: &Gd<Object>) -> String {
     let place = match (object.clone().try_cast::<Node>(), object.clone().try_cast::<Resource>()) {
-        (Ok(node), _) if node.is_inside_tree() => node.get_path().to_string(),
+        (Ok(node), _) if node.is_inside_tree() && godot::init::is_main_thread() => {
+            node.get_path().to_string()
+        }
         (Ok(node), _) => node.get_name().to_string(),
         (_, Ok(resource)) => resource.get_path().to_string(),
         _ => String::new(),

@@ -131,7 +131,10 @@ impl Fracture<'_> {
         {
             let part = parts.swap_remove(long);
             let bounds = part.bounds();
-            let axis = (bounds.size().as_vec3() * self.cell_size).max_position();
+            // In uneven cells the longest side may be a single one.
+            let lengths = bounds.size().as_vec3() * self.cell_size;
+            let axis =
+                Vec3::select(bounds.size().cmpgt(self.longest()), lengths, Vec3::NEG_ONE).max_position();
             let halves = bounds.split(axis, bounds.min[axis].midpoint(bounds.max[axis]));
             parts.extend(halves.into_iter().flat_map(|half| part.within(half).into_components()));
         }

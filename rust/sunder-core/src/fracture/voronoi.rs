@@ -5,7 +5,7 @@ use wide::f32x8;
 
 use crate::cut::LANES;
 use crate::voxels::{Chunk, Grid, Key, Mask};
-use crate::workers::Workers;
+use crate::workers::{Workers, contained};
 
 /// Flat layers across y. A voxel goes to a seed of its own layer.
 #[derive(Clone, Copy)]
@@ -42,7 +42,9 @@ impl Diagram {
     pub fn split(&self, voxels: &Grid, workers: &Workers) -> Vec<Grid> {
         let chunks: Vec<_> = voxels.chunks().collect();
         let shares = workers.map(&chunks, 48, |(key, chunk)| {
-            let masks = self.masks(*key, chunk).into_iter();
+            // Voxels that cannot be sorted must still go somewhere.
+            let masks =
+                contained(|| self.masks(*key, chunk)).unwrap_or_else(|| vec![(0, *chunk.mask())]).into_iter();
             masks.map(|(seed, mask)| (seed, chunk.within(&mask))).collect::<Vec<_>>()
         });
         let mut cells = vec![Grid::default(); self.seeds.len()];

@@ -9,6 +9,11 @@ const STEPS: i32 = 8;
 /// At tightness zero, a box may hold this many empty cells. Keeps holes in large pieces open.
 const MOST_EMPTY_CELLS: f32 = 400.0;
 
+/// In cells.
+const PLATE_SIDE: i32 = 8;
+/// Joining costs the square of this. Smaller plates keep their seams.
+const MOST_JOINED_PLATES: usize = 32;
+
 /// A collider box.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Cuboid(CellBox);
@@ -34,6 +39,39 @@ impl Cuboid {
         cuboids.reduce(|a, b| Self(a.0.union(b.0)))
     }
 
+    /// Whether it is wide enough for things to slide on.
+    pub fn is_plate(&self) -> bool {
+        self.0.size().cmpge(IVec3::splat(PLATE_SIDE * STEPS)).bitmask().count_ones() >= 2
+    }
+
+    /// Lets each plate, the largest first, take from its neighbors what makes it larger still. A hole
+    /// then leaves seams only near itself, and none across the rest of a floor.
+    pub fn join_plates(cuboids: &mut Vec<Self>) {
+        let mut plates: Vec<_> = cuboids.extract_if(.., |it| it.is_plate()).collect();
+        Self::join_seams(&mut plates);
+        plates.sort_by_key(|it| std::cmp::Reverse(bulk(it.0)));
+        cuboids.extend(plates.drain(plates.len().min(MOST_JOINED_PLATES)..));
+        let mut plates: Vec<_> = plates.into_iter().map(|it| it.0).collect();
+        while let Some(largest) = (0..plates.len()).max_by_key(|&index| bulk(plates[index])) {
+            let mut plate = plates.swap_remove(largest);
+            while let Some(joined) = plates
+                .iter()
+                .filter_map(|&other| run_through(plate, other, &plates))
+                .max_by_key(|&joined| bulk(joined))
+                .filter(|&joined| bulk(joined) > bulk(plate))
+            {
+                let overlaps =
+                    |it: &mut CellBox| it.min.cmplt(joined.max).all() && joined.min.cmplt(it.max).all();
+                let cut: Vec<_> = plates.extract_if(.., overlaps).chain([plate]).collect();
+                for rest in cut.into_iter().flat_map(|old| without(old, joined)) {
+                    if Self(rest).is_plate() { plates.push(rest) } else { cuboids.push(Self(rest)) }
+                }
+                plate = joined;
+            }
+            cuboids.push(Self(plate));
+        }
+    }
+
     /// Joins boxes that meet with a whole face, as those of neighboring tiles do.
     pub fn join_seams(cuboids: &mut Vec<Self>) {
         for axis in [0, 2, 1] {
@@ -50,6 +88,42 @@ impl Cuboid {
             });
         }
     }
+}
+
+fn bulk(steps: CellBox) -> u64 {
+    steps.size().as_u64vec3().element_product()
+}
+
+/// The largest box through two that touch, drawn out through all `others` that it fits into.
+fn run_through(a: CellBox, b: CellBox, others: &[CellBox]) -> Option<CellBox> {
+    let mut run = CellBox::new(a.min.max(b.min), a.max.min(b.max));
+    let axis = (0..3).find(|&axis| run.min[axis] == run.max[axis])?;
+    (run.min[axis], run.max[axis]) = (a.min[axis].min(b.min[axis]), a.max[axis].max(b.max[axis]));
+    run.min.cmplt(run.max).all().then_some(())?;
+    let continues = |run: CellBox, it: &CellBox| {
+        (it.min[axis] == run.max[axis] || it.max[axis] == run.min[axis])
+            && (0..3).all(|across| {
+                across == axis || (it.min[across] <= run.min[across] && run.max[across] <= it.max[across])
+            })
+    };
+    while let Some(next) = others.iter().find(|it| continues(run, it)) {
+        (run.min[axis], run.max[axis]) =
+            (run.min[axis].min(next.min[axis]), run.max[axis].max(next.max[axis]));
+    }
+    Some(run)
+}
+
+/// What is left of a box beside another that overlaps it.
+fn without(mut whole: CellBox, taken: CellBox) -> Vec<CellBox> {
+    let mut rest = Vec::new();
+    for axis in [1, 2, 0] {
+        let (mut below, mut above) = (whole, whole);
+        (below.max[axis], above.min[axis]) = (taken.min[axis], taken.max[axis]);
+        rest.extend([below, above].into_iter().filter(|it| it.min[axis] < it.max[axis]));
+        whole.min[axis] = whole.min[axis].max(taken.min[axis]);
+        whole.max[axis] = whole.max[axis].min(taken.max[axis]);
+    }
+    rest
 }
 
 struct Cluster {

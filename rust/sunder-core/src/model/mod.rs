@@ -67,6 +67,13 @@ impl Model {
         Ok(model)
     }
 
+    /// Whether it could still be stored and read with some cells filled.
+    pub fn has_room_for(&self, cells: CellBox) -> bool {
+        let (wanted, most) = (cells.coarsened(4).volume(), MAX_STORED_CHUNKS as u64);
+        let total = wanted + self.grid.chunk_count() as u64;
+        total <= most || (wanted <= most && total - self.grid.chunks_in(cells).len() as u64 <= most)
+    }
+
     /// The cells from zero to `size`.
     pub fn cell_box(&self) -> CellBox {
         CellBox::new(IVec3::ZERO, self.size)

@@ -78,6 +78,7 @@ pub(super) enum Command {
     Settings(Settings),
     Reseed(u64),
     TakeId,
+    DoubtAll,
 }
 
 /// What an engine shows of a step, beyond its changes.
@@ -192,6 +193,7 @@ impl Scene {
                 self.settings = settings.clone();
             }
             Command::Reseed(seed) => self.reseed(*seed),
+            Command::DoubtAll => self.doubt_all(),
             Command::TakeId => {
                 ensure!(self.last_id < FIRST_UNSHARED_ID / 2, "there are no ids left");
                 self.next_id();

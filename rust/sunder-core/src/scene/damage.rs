@@ -106,8 +106,10 @@ impl Scene {
             return voxels;
         }
         let (body, is_blast) = (self.at(id), dose.force.hit.kind == DamageKind::Blast);
-        let wounds =
-            self.workers.map(&voxels.chunks().collect::<Vec<_>>(), CHUNKS_WORTH_SHARING, |(key, chunk)| {
+        let wounds = self.workers.map_contained(
+            &voxels.chunks().collect::<Vec<_>>(),
+            CHUNKS_WORTH_SHARING,
+            |(key, chunk)| {
                 let gain = |spot: crate::voxels::Spot| {
                     let material = body.traits.materials.of(chunk.colors().get(spot));
                     let bursts = is_blast && material.behavior == Behavior::Fragile;
@@ -118,7 +120,8 @@ impl Scene {
                     }
                 };
                 body.wear().wound(*key, chunk.mask(), gain, |share| (share * DAMAGE_SHADES).ceil() as u8)
-            });
+            },
+        );
         self.inflict(id, wounds, report)
     }
 

@@ -9,8 +9,8 @@ use super::ground::Earthwork;
 use super::journal::FIRST_UNSHARED_ID;
 use super::stress::Failure;
 use super::{
-    Body, BodyId, Ground, GroundError, Hinge, Hit, Impact, Refusal, Report, Rule, Scene, Sliced, Support,
-    Traits,
+    Body, BodyId, Ground, GroundError, Hinge, Hit, Impact, Refusal, Report, Rule, Scene, Settings, Sliced,
+    Support, Traits,
 };
 use crate::fracture::FragSettings;
 use crate::placement::Scale;
@@ -167,6 +167,20 @@ impl Scene {
         if id.is_shared() && self.body(id).is_some() {
             self.logged(|| Command::Rescale(id, scale), |scene| scene.at_mut(id).scale = scale);
         }
+    }
+
+    /// What stood only under the old ones falls at the next `settle`.
+    pub fn change_settings(&mut self, settings: Settings) {
+        let old = std::mem::replace(&mut self.settings, settings);
+        if (self.settings.collapse_enabled && !old.collapse_enabled)
+            || (old.diagonal_connections && !self.settings.diagonal_connections)
+        {
+            self.doubt_all();
+        }
+    }
+
+    pub(super) fn doubt_all(&mut self) {
+        self.logged(|| Command::DoubtAll, Self::doubt_all_bodies);
     }
 
     /// Starts the series of seeds that hits without their own get.

@@ -137,6 +137,18 @@ impl Scene {
         self.collapse(report);
     }
 
+    pub(super) fn doubt_all_bodies(&mut self) {
+        for id in self.body_ids().into_iter().filter(|id| id.is_shared()) {
+            let body = &self.bodies[&id];
+            if !self.unsettled.contains(&id) {
+                self.shaken_groups.insert(body.group);
+                self.slack_cables
+                    .extend(body.cables().into_iter().flat_map(Grid::voxels).map(|(cell, _)| (id, cell)));
+                self.doubt_all_of(id);
+            }
+        }
+    }
+
     fn doubt_all_of(&mut self, id: BodyId) {
         self.doubts.push(Doubt::of_all(id, self.at(id).solid()));
     }
@@ -188,7 +200,7 @@ impl Scene {
         }
         let couples: Vec<_> = couples.into_iter().map(|ids| ids.map(|id| self.at(id))).collect();
         let settings = &self.settings;
-        let contacts = self.workers.map(&couples, 16, |[body, other]| {
+        let contacts = self.workers.map_contained(&couples, 16, |[body, other]| {
             body.contacts(body.tangible(), body.bounds(), other, settings)
         });
         contacts.iter().for_each(|pairs| self.link(pairs));

@@ -15,6 +15,8 @@ use crate::voxels::{Key, Side, Spot};
 const ABSORBING_DEPTH: f32 = 0.3;
 /// Bounds the table to 7 MB. A blast of more cells than this casts coarser shadows.
 const MOST_SHELLS: usize = 64;
+/// For a body that has been scaled almost flat.
+const MOST_STEPS_IN_CELL: f32 = 128.0;
 
 pub(super) struct Shield {
     center: Vec3,
@@ -73,7 +75,8 @@ impl Shield {
     fn add(&mut self, body: &Body, hit: &Hit, damage: f32) {
         let cut = hit.cut_in(body);
         let cells = cut.bounds().intersection(body.bounds());
-        let (to_cells, step) = (body.pose.matrix3.inverse(), body.cell_size().min_element());
+        let step = body.cell_size().min_element().max(body.cell_size().max_element() / MOST_STEPS_IN_CELL);
+        let to_cells = body.pose.matrix3.inverse();
         let start = to_cells * (self.center - body.pose.translation);
         let (per_meter, inside) = (self.shells as f32 / self.reach, Aabb::from(cells));
         let mut last = None;

@@ -1,7 +1,7 @@
 //! The side that decides. It sends each replica a snapshot and then its steps reliably, and the poses
 //! of what moves unreliably.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
 use super::envelope::encoded;
@@ -12,8 +12,9 @@ use crate::workers::Task;
 
 /// Seconds. No replica can keep the authority busy with snapshots.
 const SNAPSHOT_INTERVAL: f64 = 1.0;
-/// About a megabyte a second, which leaves a line room for the game's own packets.
-const SNAPSHOT_BYTES_IN_STEP: usize = 16 << 10;
+/// Of a snapshot in one step, and of the stream. That is about a megabyte a second, which leaves a line
+/// room for the game's own packets, and fits the 64 KB that a `WebSocketMultiplayerPeer` buffers.
+const BYTES_IN_STEP: usize = 16 << 10;
 
 pub struct Outgoing {
     pub peer: i32,
@@ -45,6 +46,8 @@ struct Peer {
     phase: Phase,
     epoch: u8,
     history: History,
+    /// The packets of its stream that wait for their step.
+    backlog: VecDeque<Vec<u8>>,
     next_snapshot: f64,
     /// The requests that count against its rate.
     debt: f32,
@@ -58,6 +61,13 @@ impl Outgoing {
 }
 
 impl Peer {
+    fn queue(&mut self, batch: &[u8]) {
+        let bytes = self.history.compress(batch);
+        let mut parts = bytes.chunks(BYTES_IN_STEP).map(|part| part.to_vec().into());
+        let last = ToReplica::Batch { length: batch.len(), bytes: parts.next_back().unwrap_or_default() };
+        self.backlog.extend(parts.map(ToReplica::Part).chain([last]).map(|packet| wrapped(&packet)));
+    }
+
     fn is_due(&self, now: f64) -> bool {
         matches!(self.phase, Phase::Joining) && self.next_snapshot <= now
     }
@@ -160,27 +170,21 @@ impl Authority {
         std::mem::take(&mut self.outgoing)
     }
 
-    fn send_to_all(&mut self, is_reliable: bool, mut packet_for: impl FnMut(&mut Peer) -> ToReplica) {
-        for (&id, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.has_stream()) {
-            self.outgoing.push(Outgoing { peer: id, is_reliable, bytes: wrapped(&packet_for(peer)) });
-        }
-    }
-
     fn send(&mut self, messages: &[Message]) {
         let (moves, rest): (Vec<_>, Vec<_>) =
             messages.iter().partition(|it| matches!(it, Message::Moves { .. }));
-        if !rest.is_empty() && self.has_replicas() {
-            let batch = encoded(&rest);
-            self.send_to_all(true, |peer| ToReplica::Batch {
-                length: batch.len(),
-                bytes: peer.history.compress(&batch),
-            });
-        }
-        for message in moves {
-            self.send_to_all(false, |peer| ToReplica::Unreliable {
-                epoch: peer.epoch,
-                message: message.clone().into(),
-            });
+        let batch = (!rest.is_empty() && self.has_replicas()).then(|| encoded(&rest));
+        for (&id, peer) in self.peers.iter_mut().filter(|(_, peer)| peer.has_stream()) {
+            batch.iter().for_each(|batch| peer.queue(batch));
+            let mut sent = 0;
+            while let Some(bytes) = peer.backlog.pop_front_if(|_| sent < BYTES_IN_STEP) {
+                sent += bytes.len();
+                self.outgoing.push(Outgoing { peer: id, is_reliable: true, bytes });
+            }
+            for &message in &moves {
+                let packet = ToReplica::Unreliable { epoch: peer.epoch, message: message.clone().into() };
+                self.outgoing.push(Outgoing { peer: id, is_reliable: false, bytes: wrapped(&packet) });
+            }
         }
     }
 
@@ -190,6 +194,7 @@ impl Authority {
             (peer.phase, peer.epoch, peer.history) =
                 (Phase::Encoding, peer.epoch.wrapping_add(1), History::default());
             peer.next_snapshot = now + SNAPSHOT_INTERVAL;
+            peer.backlog.clear();
             self.outgoing.push(Outgoing::reliable(id, &ToReplica::Begin { epoch: peer.epoch }));
         }
         self.encoding = Some(scene.workers.spawn(|| Snapshot::from(draft).to_bytes()));
@@ -205,7 +210,7 @@ impl Authority {
                 peer.phase = bytes.as_ref().map_or(Phase::Away, |bytes| Phase::Sending(bytes.clone(), 0));
             }
             let Phase::Sending(bytes, sent) = &mut peer.phase else { continue };
-            let part = bytes[*sent..bytes.len().min(*sent + SNAPSHOT_BYTES_IN_STEP)].to_vec();
+            let part = bytes[*sent..bytes.len().min(*sent + BYTES_IN_STEP)].to_vec();
             *sent += part.len();
             let is_last = *sent == bytes.len();
             self.outgoing.push(Outgoing::reliable(id, &ToReplica::Snapshot { is_last, part: part.into() }));

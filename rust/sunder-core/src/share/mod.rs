@@ -21,5 +21,5 @@ pub use packet::{Cause, MAX_REQUEST_BYTES, Message, Request};
 pub use recording::{Playback, Recorder, Recording};
 pub use replica::{Notice, Replica};
 pub use roster::{Label, Name, Presence, Roster};
-pub use snapshot::{Cast, Draft, Keepsake, Opened, Snapshot};
+pub use snapshot::{Cast, Draft, Joint, Keepsake, Opened, Snapshot};
 pub use tracks::Stride;

@@ -1,6 +1,6 @@
 //! What an authority and its replicas say to each other.
 
-use glam::{I64Vec3, Quat, Vec4};
+use glam::{I64Vec3, Quat, Vec3, Vec4};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
@@ -40,6 +40,12 @@ pub enum Message {
     Shrink(BodyId),
     /// The authority's `lockstep_hash` at this point of the stream.
     Hash(u64),
+    /// A piece that is too light to do damage has struck something.
+    Knock {
+        id: BodyId,
+        position: Vec3,
+        speed: f32,
+    },
 }
 
 /// What a hit has beyond its shape and its effect.
@@ -81,11 +87,27 @@ pub(super) enum ToAuthority {
 /// An epoch is one snapshot and what follows it.
 #[derive(Serialize, Deserialize)]
 pub(super) enum ToReplica {
-    Begin { epoch: u8 },
-    Snapshot { is_last: bool, part: ByteBuf },
-    Batch { length: usize, bytes: ByteBuf },
-    Unreliable { epoch: u8, message: Box<Message> },
-    Refusal { number: u32, reason: String },
+    Begin {
+        epoch: u8,
+    },
+    Snapshot {
+        is_last: bool,
+        part: ByteBuf,
+    },
+    Batch {
+        length: usize,
+        bytes: ByteBuf,
+    },
+    Unreliable {
+        epoch: u8,
+        message: Box<Message>,
+    },
+    Refusal {
+        number: u32,
+        reason: String,
+    },
+    /// Comes before a batch whose bytes are too many for one packet, and holds the next of them.
+    Part(ByteBuf),
 }
 
 pub(super) fn wrapped(content: &impl Serialize) -> Vec<u8> {

@@ -27,6 +27,11 @@ pub enum Notice {
         cause: Cause,
     },
     Shrink(BodyId),
+    Knock {
+        id: BodyId,
+        position: glam::Vec3,
+        speed: f32,
+    },
     Nothing,
 }
 
@@ -46,6 +51,8 @@ pub struct Replica {
     /// Seconds until it may ask again.
     silence: f32,
     history: History,
+    /// The first bytes of the next batch.
+    parts: Vec<u8>,
     waiting: VecDeque<Message>,
     labels: Map<BodyId, Label>,
     cause: Cause,
@@ -122,7 +129,12 @@ impl Replica {
                 *self = Self { epoch, phase: Phase::Receiving(Vec::new()), ..Self::default() }
             }
             (_, Phase::Lost) => {}
+            (ToReplica::Part(bytes), _) => {
+                ensure_within(self.parts.len() + bytes.len(), MAX_CONTENT_BYTES)?;
+                self.parts.extend(bytes);
+            }
             (ToReplica::Batch { length, bytes }, _) => {
+                let bytes = [&std::mem::take(&mut self.parts)[..], &bytes].concat();
                 self.waiting.extend(decoded::<Vec<Message>>(&self.history.decompress(&bytes, length)?)?);
                 if self.waiting.len() > MOST_WAITING {
                     self.lose_track();
@@ -197,6 +209,7 @@ impl Replica {
             Message::Moves { time, poses } => self.tracks.add(scene, time, unpacked_poses(poses), false),
             Message::Rest { time, placements } => self.tracks.add(scene, time, placements.into_iter(), true),
             Message::Shrink(id) => return Ok(Some(Notice::Shrink(id))),
+            Message::Knock { id, position, speed } => return Ok(Some(Notice::Knock { id, position, speed })),
             Message::Hash(hash) if hash != scene.lockstep_hash() => {
                 self.lose_track();
                 return Ok(None);

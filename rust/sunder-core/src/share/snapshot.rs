@@ -28,11 +28,30 @@ pub struct Keepsake {
     pub custom_data: Vec<u8>,
 }
 
+/// A joint of a ragdoll.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Joint {
+    pub bodies: [BodyId; 2],
+    /// In the cell space of each body. They coincide while the joint is at ease.
+    pub frames: [glam::Affine3; 2],
+    /// In the engine's own order.
+    pub settings: [f32; 5],
+}
+
+impl Joint {
+    pub fn is_proper(&self) -> bool {
+        self.bodies[0] != self.bodies[1]
+            && self.frames.iter().all(crate::checks::is_usable)
+            && self.settings.iter().all(|it| it.is_finite())
+    }
+}
+
 /// Quick to take, and can be made a `Snapshot` on any thread.
 pub struct Draft {
     scene: Scene,
     labels: Vec<Label>,
     keepsakes: Vec<Keepsake>,
+    pub joints: Vec<Joint>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -40,6 +59,7 @@ pub struct Snapshot {
     labels: Vec<Label>,
     scene: StoredScene,
     keepsakes: Vec<Keepsake>,
+    joints: Vec<Joint>,
 }
 
 /// A world that has been read and checked, and that an engine has yet to show.
@@ -47,6 +67,7 @@ pub struct Opened {
     pub scene: Scene,
     pub labels: Vec<Label>,
     pub keepsakes: Vec<Keepsake>,
+    pub joints: Vec<Joint>,
 }
 
 impl Label {
@@ -74,7 +95,7 @@ impl Draft {
         let mut scene = scene.fork();
         // A worker must not be the last to hold its own pool.
         scene.workers = Arc::default();
-        Self { scene, labels, keepsakes }
+        Self { scene, labels, keepsakes, joints: Vec::new() }
     }
 
     /// Adds to a body's velocity what the engine has yet to give it.
@@ -88,12 +109,12 @@ impl Draft {
 }
 
 impl From<Draft> for Snapshot {
-    fn from(Draft { scene, labels, keepsakes }: Draft) -> Self {
+    fn from(Draft { scene, labels, keepsakes, joints }: Draft) -> Self {
         let by_id: Map<_, _> = labels.iter().map(|label| (label.id, label)).collect();
         let has_model = |body: &Body| by_id.get(&body.lineage).is_some_and(|label| label.has_model_of(body));
         let scene = StoredScene::of(&scene, has_model);
         drop(by_id);
-        Self { scene, labels, keepsakes }
+        Self { scene, labels, keepsakes, joints }
     }
 }
 
@@ -121,6 +142,15 @@ impl Snapshot {
         if !self.labels.iter().all(is_sound) {
             return Err("a name does not fit its body".into());
         }
-        Ok(Opened { scene, labels: self.labels.clone(), keepsakes: self.keepsakes.clone() })
+
+        if !self.joints.iter().all(Joint::is_proper) {
+            return Err("a joint is out of shape".into());
+        }
+        Ok(Opened {
+            scene,
+            labels: self.labels.clone(),
+            keepsakes: self.keepsakes.clone(),
+            joints: self.joints.clone(),
+        })
     }
 }

@@ -115,3 +115,20 @@ fn mass_and_inertia_are_those_of_a_solid_box() {
         properties.inertia.abs_diff_eq(glam::Mat3::from_diagonal(Vec3::new(13.0, 10.0, 5.0) * 1200.0), 0.1)
     );
 }
+
+#[test]
+fn a_body_of_very_uneven_cells_is_blasted_and_broken_in_good_time() {
+    for cell_size in [[0.1, 9.0, 0.1], [0.1, 1e-11, 0.1], [1e-9, 0.1, 1e6]] {
+        let mut scene = empty_scene();
+        let pose = glam::Affine3::from_scale(cell_size.into());
+        let id = scene
+            .add(sunder_core::scene::BodySpec { pose, ..spec(block([40, 1, 3]), [0.0; 3], Support::Fixed) });
+        settle(&mut scene);
+        let hit = scene.blast_hit(glam::Vec3::ZERO, 0.3, 1.0);
+        scene.hit(&hit, &[id]);
+        let settings =
+            FragSettings { min_size: 2.0, max_size: 2.0, max_fragments: 60, ..FragSettings::default() };
+        scene.fracture(id, &settings).unwrap();
+        assert_eq!((scene.ledger().in_bodies, scene.validate()), (120, Ok(())));
+    }
+}

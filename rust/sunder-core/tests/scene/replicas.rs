@@ -232,3 +232,15 @@ fn a_forged_request_is_refused_or_within_the_limits() {
     }
     assert!((100..2900).contains(&taken), "{taken}");
 }
+
+#[test]
+fn a_large_step_comes_in_packets_that_any_peer_can_buffer() {
+    let (mut game, random) = (Game::new(0, 0), &mut Rng::with_seed(1));
+    let cells = sunder_core::voxels::CellBox::new(IVec3::ZERO, IVec3::splat(64)).cells();
+    let mut noise = sunder_core::voxels::Grid::default();
+    cells.for_each(|cell| noise.set(cell, random.u8(1..)));
+    game.host.scene.add(spec(noise, [90.0; 3], sunder_core::scene::Support::Fixed));
+    let sent: Vec<_> = (0..40).map(|_| game.idle(1)).collect();
+    assert!(sent.iter().sum::<usize>() > 200_000 && sent.iter().all(|&bytes| bytes < 40_000), "{sent:?}");
+    assert!(game.agrees() && game.snapshots == 1 && game.faults.is_empty());
+}

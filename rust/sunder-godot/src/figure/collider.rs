@@ -1,5 +1,7 @@
 //! Decides where a body's collider boxes go: on its own RID, or on proxies when they are too many.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -18,6 +20,8 @@ use crate::flat::collider::FlatTiles;
 
 /// Each change of a shape costs the engine time for all the body's shapes.
 const MOST_OWN_BOXES: usize = 256;
+/// A floor of 30 m by 30 in voxels of 0.1 m has so many.
+const MOST_OWN_PLATES: usize = 100;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum ColliderMode {
@@ -57,7 +61,7 @@ pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Rc<BoxShape>, Tra
 pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: bool, change: impl FnOnce()) {
     const MOST_REBUILT_SHAPES: usize = 400;
     let mut server = PhysicsServer3D::singleton();
-    let space = if is_jolt && changes * total > MOST_REBUILT_SHAPES {
+    let space = if is_jolt && changes * total > MOST_REBUILT_SHAPES && !crate::hub::is_in_physics_callback() {
         server.body_get_space(rid)
     } else {
         Rid::Invalid
@@ -77,12 +81,17 @@ pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: boo
 /// By key.
 pub(super) type TileBoxes = Vec<(Key, Arc<[Cuboid]>)>;
 
+type Plates = BTreeMap<Key, Vec<Cuboid>>;
+
 #[derive(Default)]
 pub struct Collider {
     tiles: Rc<TileBoxes>,
     count: usize,
     changed: Vec<Key>,
     own: OwnShapes,
+    /// Beside proxies: each tile's plates, unless they are too many. They lie joined on the body's own
+    /// RID, as what slides from one physics body to the next catches on it.
+    plates: Option<Box<Plates>>,
     pub proxies: Proxies,
 }
 
@@ -138,23 +147,45 @@ impl Collider {
         is_jolt: bool,
     ) {
         let has_boxes = matches!(mode, ColliderMode::Smart | ColliderMode::Exact);
-        if !has_boxes || (self.count <= MOST_OWN_BOXES && self.proxies.is_empty()) {
+        let needs_proxies =
+            || self.count > MOST_OWN_BOXES && Proxies::have_room_for(self.tiles.len(), is_jolt);
+        if !has_boxes || (self.proxies.is_empty() && !needs_proxies()) {
             let mut passenger = self.as_passenger(0, mode, frame);
             // On Godot Physics, what slides over a seam catches on it.
             if !is_jolt {
                 Cuboid::join_seams(&mut passenger.cuboids);
+            }
+            if self.count <= MOST_OWN_BOXES {
+                Cuboid::join_plates(&mut passenger.cuboids);
             }
             return self.apply_own(node, &[passenger], is_jolt);
         }
         if self.proxies.is_empty() {
             self.own.set(node, Vec::new(), is_jolt);
             self.changed = self.tiles.iter().map(|tile| tile.0).collect();
+            let plates = self.tiles.iter().flat_map(|tile| tile.1.iter()).filter(|it| it.is_plate());
+            self.plates = (plates.count() <= MOST_OWN_PLATES).then(Box::default);
         }
+        let mut has_new_plates = false;
         for key in std::mem::take(&mut self.changed) {
             let place = self.tiles.binary_search_by_key(&key, |tile| tile.0);
-            let cuboids = place.map_or(&[][..], |place| &self.tiles[place].1);
-            self.proxies.set_tile(node, key, cuboids, &frame, is_jolt);
+            let mut cuboids = Cow::from(place.map_or(&[][..], |place| &self.tiles[place].1));
+            if let Some(plates) = &mut self.plates {
+                let new: Vec<_> = cuboids.to_mut().extract_if(.., |it| it.is_plate()).collect();
+                has_new_plates |= plates.insert(key, new.clone()).unwrap_or_default() != new;
+            }
+            self.proxies.set_tile(node, key, &cuboids, &frame, is_jolt);
             self.own.pad_to(node, cuboids.len(), is_jolt);
+        }
+        if let Some(plates) = self.plates.as_ref().filter(|_| has_new_plates) {
+            let mut cuboids = plates.values().flatten().copied().collect();
+            Cuboid::join_plates(&mut cuboids);
+            let passenger = Passenger { id: 0, mode, cuboids, flat_tiles: FlatTiles::new(), frame };
+            self.own.set(
+                node,
+                passenger.cuboids.iter().map(|&it| Wanted::Box(&passenger, it)).collect(),
+                is_jolt,
+            );
         }
     }
 
@@ -169,6 +200,8 @@ impl Collider {
             match passenger.mode {
                 ColliderMode::Smart | ColliderMode::Exact => wanted.extend(cuboids.map(boxed)),
                 ColliderMode::Box => wanted.extend(Cuboid::around(cuboids).map(boxed)),
+                // Jolt cannot build the hull of one tiny box.
+                ColliderMode::Convex if passenger.cuboids.len() == 1 => wanted.extend(cuboids.map(boxed)),
                 ColliderMode::Convex => wanted.push(Wanted::Hull(passenger)),
                 ColliderMode::None => {}
             }
@@ -177,7 +210,7 @@ impl Collider {
     }
 
     pub fn shape_count(&self) -> usize {
-        self.own.count() + if self.proxies.is_empty() { 0 } else { self.count }
+        if self.proxies.is_empty() { self.own.count() } else { self.count }
     }
 
     /// The RIDs of the proxies that reach into some cells.

@@ -84,6 +84,13 @@ impl Figure {
             .map_or_else(|| self.collider.proxies_in(cells), |flat| flat.collider.proxies_in(cells))
     }
 
+    pub fn set_exception(&mut self, other: Rid, is_excepted: bool) {
+        match &mut self.flat {
+            None => self.collider.proxies.set_exception(other, is_excepted),
+            Some(flat) => flat.collider.set_exception(other, is_excepted),
+        }
+    }
+
     pub fn update_proxies(&mut self, node: AnyBody) {
         match node {
             Solid(node) => self.collider.proxies.follow_settings(&node.upcast()),

@@ -25,6 +25,12 @@ fn new_outline(node: &mut Gd<Node>) -> Gd<MeshInstance3D> {
     instance
 }
 
+impl Drop for Highlight {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(super::view::free_if_stray);
+    }
+}
+
 impl Highlight {
     pub fn set(&mut self, node: &mut Gd<Node>, cell: Option<IVec3>, frame: &Affine3) {
         let Some(cell) = cell else { return self.hide() };

@@ -1,13 +1,14 @@
 //! A physics body for each tile of a large standing body, so that a hit changes only small ones.
 //! Each carries the node's instance id, so rays and contacts report the node.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Affine3;
 use godot::classes::physics_server_3d::{BodyMode, BodyParameter, BodyState};
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{PhysicsServer3D, RigidBody3D};
+use godot::classes::{PhysicsServer3D, ProjectSettings, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::Set;
 use sunder_core::geometry::Cuboid;
@@ -15,6 +16,13 @@ use sunder_core::voxels::{CellBox, Key};
 
 use super::assets::{self, BoxShape};
 use super::collider::{change_shapes, placed_box};
+
+/// Of the bodies that Jolt has room for. The rest is for pieces and for the game.
+const SHARE_OF_BODIES: f64 = 0.6;
+
+thread_local! {
+static LIVE: Cell<usize> = const { Cell::new(0) };
+}
 
 /// What proxies copy from their node. Nothing announces a change of these, so they are polled.
 #[derive(Clone, PartialEq)]
@@ -24,6 +32,7 @@ struct Copied {
     layer: u32,
     mask: u32,
     priority: f32,
+    is_pickable: bool,
     friction: f32,
     bounce: f32,
 }
@@ -42,6 +51,7 @@ impl Copied {
             layer: node.get_collision_layer(),
             mask: node.get_collision_mask(),
             priority: node.get_collision_priority(),
+            is_pickable: node.is_ray_pickable() && node.is_visible_in_tree(),
             friction: parameter(BodyParameter::FRICTION),
             bounce: parameter(BodyParameter::BOUNCE),
         }
@@ -53,6 +63,7 @@ impl Copied {
         server.body_set_collision_layer(rid, self.layer);
         server.body_set_collision_mask(rid, self.mask);
         server.body_set_collision_priority(rid, self.priority);
+        server.body_set_ray_pickable(rid, self.is_pickable);
         server.body_set_param(rid, BodyParameter::FRICTION, &self.friction.to_variant());
         server.body_set_param(rid, BodyParameter::BOUNCE, &self.bounce.to_variant());
         server.body_set_space(rid, self.space);
@@ -70,6 +81,7 @@ struct Proxy {
 impl Drop for Proxy {
     fn drop(&mut self) {
         PhysicsServer3D::singleton().free_rid(self.rid);
+        LIVE.set(LIVE.get().saturating_sub(1));
     }
 }
 
@@ -111,6 +123,13 @@ pub struct Proxies {
 }
 
 impl Proxies {
+    /// A body for which there is none keeps its boxes, and hits on it are slower.
+    pub(super) fn have_room_for(count: usize, is_jolt: bool) -> bool {
+        let most = ProjectSettings::singleton()
+            .get_setting_with_override("physics/jolt_physics_3d/limits/max_bodies");
+        !is_jolt || (LIVE.get() + count) as f64 <= SHARE_OF_BODIES * most.try_to().unwrap_or(10_240) as f64
+    }
+
     pub fn is_empty(&self) -> bool {
         self.tiles.is_empty()
     }
@@ -147,6 +166,7 @@ impl Proxies {
         } else {
             let mut server = PhysicsServer3D::singleton();
             let mut proxy = Proxy { rid: server.body_create(), slots: Rc::default() };
+            LIVE.set(LIVE.get() + 1);
             server.body_attach_object_instance_id(proxy.rid, node.instance_id().to_i64() as u64);
             server.body_set_state(proxy.rid, BodyState::TRANSFORM, &node.get_global_transform().to_variant());
             proxy.set(cuboids, frame, is_jolt);

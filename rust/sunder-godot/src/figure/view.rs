@@ -50,7 +50,26 @@ pub struct View {
     shows_originals: bool,
 }
 
+/// `replace_by()` takes internal children off a node, and leaves them to nobody.
+pub(super) fn free_if_stray(instance: Gd<MeshInstance3D>) {
+    if instance.is_instance_valid() && instance.get_parent().is_none() {
+        instance.free();
+    }
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        self.free_strays();
+    }
+}
+
 impl View {
+    pub fn free_strays(&mut self) {
+        let others = self.spare.iter().chain(&self.overlay).filter(|it| it.is_instance_valid()).cloned();
+        self.instances().chain(others).for_each(free_if_stray);
+        self.spare.retain(Gd::is_instance_valid);
+    }
+
     fn look(&self) -> &Look {
         self.look.as_deref().unwrap_or(Look::DEFAULT)
     }

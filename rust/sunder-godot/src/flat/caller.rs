@@ -70,8 +70,8 @@ pub struct DestructionCaller2D {
     #[export_group(name = "Targets")]
     /// Only sprites on these layers are hit.
     #[export(flags_2d_physics)]
-    #[init(val = u32::MAX)]
-    collision_mask: u32,
+    #[init(val = u32::MAX.into())]
+    collision_mask: i64,
     /// The only sprites that are hit, with their pieces. Empty allows all.
     #[var(hint = TYPE_STRING, hint_string = nodes_hint("DestructibleSprite"), usage_flags = [DEFAULT])]
     whitelist: List,

@@ -64,8 +64,8 @@ pub struct DestructionRequest2D {
     pub seed: i64,
     /// As in [member DestructionCaller2D.collision_mask].
     #[var]
-    #[init(val = u32::MAX)]
-    pub collision_mask: u32,
+    #[init(val = u32::MAX.into())]
+    pub collision_mask: i64,
     /// The lineage ids of the only sprites that are hit. Empty allows all.
     #[var]
     pub whitelist: List,

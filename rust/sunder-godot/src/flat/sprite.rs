@@ -135,6 +135,8 @@ pub struct DestructibleSprite {
     pub(crate) figure: Rc<RefCell<Figure>>,
     pub(crate) is_piece: bool,
     pub(crate) stood: Option<(Transform3D, bool)>,
+    /// Whether it is to be frozen, and how, once physics allows it.
+    wanted_freeze: Option<Option<FreezeMode>>,
     base: Base<RigidBody2D>,
 }
 
@@ -284,7 +286,7 @@ impl DestructibleSprite {
 
     #[func]
     fn set_destroyed_below(&mut self, share: f32) {
-        self.set_trait(|it| &mut it.destroyed_below, Ok(share));
+        self.set_trait(|it| &mut it.destroyed_below, within(0.0..=1.0, "destroyed_below", share));
     }
 
     #[func]
@@ -305,6 +307,12 @@ impl DestructibleSprite {
     #[func]
     fn get_piece_parent(&self) -> Option<Gd<Node>> {
         alive(&self.piece_parent)
+    }
+
+    #[func(gd_self)]
+    fn _apply_freeze(mut this: Gd<Self>) {
+        let wanted = this.bind().wanted_freeze;
+        wanted.into_iter().for_each(|mode| Self::freeze_as(&mut this, mode));
     }
 
     /// One that has been hit takes only the new colors.
@@ -367,8 +375,20 @@ impl DestructibleSprite {
     }
 
     pub(crate) fn hold_still(node: &mut Gd<Self>, carries_riders: bool) {
+        Self::freeze_as(node, Some(if carries_riders { FreezeMode::KINEMATIC } else { FreezeMode::STATIC }));
+    }
+
+    pub(crate) fn freeze_as(node: &mut Gd<Self>, mode: Option<FreezeMode>) {
+        // 2D physics refuses a new mode in its own callbacks.
+        let must_wait = node.is_inside_tree() && hub::is_in_physics_callback();
+        node.bind_mut().wanted_freeze = must_wait.then_some(mode);
+        if must_wait {
+            node.call_deferred("_apply_freeze", &[]);
+            return;
+        }
+        let Some(mode) = mode else { return node.set_freeze_enabled(false) };
         let was_moving = !node.is_freeze_enabled();
-        node.set_freeze_mode(if carries_riders { FreezeMode::KINEMATIC } else { FreezeMode::STATIC });
+        node.set_freeze_mode(mode);
         node.set_freeze_enabled(true);
         if was_moving && node.is_inside_tree() {
             // The server has dropped the scale of a body that could move.
@@ -379,6 +399,6 @@ impl DestructibleSprite {
 
     /// Resets what no stored property covers.
     pub(crate) fn forget_last_life(&mut self) {
-        (self.stash, self.stood, self.custom_data, self.sheet) = Default::default();
+        (self.stash, self.stood, self.custom_data, self.sheet, self.wanted_freeze) = Default::default();
     }
 }

@@ -1,15 +1,15 @@
 //! What scripts ask of a sprite and do to it, beyond what every body offers.
 
-use godot::classes::{PhysicsBody2D, RigidBody2D};
 use godot::prelude::*;
 
 use super::request::finite;
 use super::units::{InMeters, heading_in_space};
 use super::{DestructibleSprite, DestructionResult2D};
 use crate::convert::ToCore;
-use crate::nodes::{common_body_methods, pose, required_home, with_voxels};
+use crate::nodes::{common_body_methods, physics_methods, pose, required_home, with_voxels};
 
 common_body_methods!(DestructibleSprite, DestructionResult2D);
+physics_methods!(DestructibleSprite, RigidBody2D, Vector2, f32, InMeters::in_meters);
 
 #[godot_api(secondary)]
 impl DestructibleSprite {
@@ -32,19 +32,5 @@ impl DestructibleSprite {
             let (hub, id) = required_home(&this)?;
             hub.slice(id, normal, normal.dot(from.in_meters().core()))
         })
-    }
-
-    /// As in [PhysicsBody2D], and it also reaches the further colliders that a large sprite has.
-    #[func(gd_self)]
-    fn add_collision_exception_with(this: Gd<Self>, body: Gd<PhysicsBody2D>) {
-        this.clone().upcast::<RigidBody2D>().add_collision_exception_with(&body);
-        this.bind().figure.borrow_mut().of_sprite().collider.set_exception(body.get_rid(), true);
-    }
-
-    /// Undoes `add_collision_exception_with()`.
-    #[func(gd_self)]
-    fn remove_collision_exception_with(this: Gd<Self>, body: Gd<PhysicsBody2D>) {
-        this.clone().upcast::<RigidBody2D>().remove_collision_exception_with(&body);
-        this.bind().figure.borrow_mut().of_sprite().collider.set_exception(body.get_rid(), false);
     }
 }

@@ -33,10 +33,10 @@ world_class! {
         pub(crate) chip_z_index: i32,
         /// If set, the collision layer of pieces under 35 pixels, so that they need not block a player.
         #[export(flags_2d_physics)]
-        debris_layer: u32,
+        debris_layer: i64,
         /// If set, the collision mask of pieces under 35 pixels.
         #[export(flags_2d_physics)]
-        debris_mask: u32,
+        debris_mask: i64,
     }
 }
 
@@ -102,15 +102,14 @@ impl DestructionWorld2D {
     /// [method PhysicsDirectSpaceState2D.intersect_ray] gives, with `body` null. Empty on a miss.
     #[func(gd_self)]
     fn raycast(this: Gd<Self>, from: Vector2, to: Vector2) -> VarDictionary {
-        PhysicsRayQueryParameters2D::create(from, to)
-            .map(|query| Self::raycast_with(this, query))
-            .unwrap_or_default()
+        Self::raycast_with(this, PhysicsRayQueryParameters2D::create(from, to))
     }
 
     /// Like `raycast()`, with the query's mask and exclusions.
     #[func(gd_self)]
-    fn raycast_with(this: Gd<Self>, query: Gd<PhysicsRayQueryParameters2D>) -> VarDictionary {
+    fn raycast_with(this: Gd<Self>, query: Option<Gd<PhysicsRayQueryParameters2D>>) -> VarDictionary {
         let cast = AnyWorld::from(this).with_hub(|hub| {
+            let query = query.ok_or("the query is null")?;
             finite("from", query.get_from()).and(finite("to", query.get_to()))?;
             Ok(hub.raycast_flat(&query))
         });

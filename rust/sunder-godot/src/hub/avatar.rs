@@ -83,6 +83,8 @@ pub struct Avatar {
     pub last_motion: Cell<Motion>,
     pub is_stirred: Cell<bool>,
     pub is_moved: Cell<bool>,
+    /// That of its node, if the body moves with it.
+    pub parent: Cell<Option<InstanceId>>,
     /// It was last moved in a drawn frame, not in a physics step.
     pub is_frame_driven: Cell<bool>,
     pub pivots: RefCell<Pivots>,
@@ -114,6 +116,7 @@ impl Avatar {
             last_motion: Cell::default(),
             is_stirred: Cell::new(false),
             is_moved: Cell::new(false),
+            parent: Cell::new(None),
             is_frame_driven: Cell::new(false),
             pivots: RefCell::default(),
             lent: RefCell::default(),

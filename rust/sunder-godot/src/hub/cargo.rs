@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use glam::Vec3;
+use glam::{Affine3, Vec3};
 use godot::classes::Joint3D;
 use godot::prelude::*;
 use sunder_core::scene::BodyId;
@@ -11,7 +11,7 @@ use sunder_core::scene::BodyId;
 use super::Hub;
 use super::avatar::{Avatar, Role};
 use super::physics::Plan;
-use super::rigs::RAGDOLL_GROUP;
+use super::ragdolls::RAGDOLL_GROUP;
 use crate::convert::{ToCore, ToEngine};
 use crate::nodes::{BodyNode, DestructibleVoxel};
 use crate::twin::AnyBody;
@@ -20,16 +20,16 @@ use crate::twin::AnyBody;
 #[derive(Clone)]
 pub struct Grip {
     /// In cell space. A joint's node stays behind when the body moves.
-    pivot: Vec3,
+    pub frame: Affine3,
     /// `node_a` or `node_b`.
-    end: &'static str,
+    pub end: &'static str,
     /// What that end names: the body, or the carrier that moves it.
-    path: Variant,
+    pub path: Variant,
 }
 
 impl Grip {
     /// The joint, unless it has gone or a script has aimed it elsewhere.
-    fn joint(&self, id: InstanceId) -> Option<Gd<Joint3D>> {
+    pub fn joint(&self, id: InstanceId) -> Option<Gd<Joint3D>> {
         let joint = Gd::<Joint3D>::try_from_instance_id(id).ok()?;
         (joint.is_inside_tree() && joint.get(self.end) == self.path).then_some(joint)
     }
@@ -38,7 +38,7 @@ impl Grip {
 pub type Pivots = BTreeMap<InstanceId, Grip>;
 
 pub enum Cargo {
-    Follower { node: Gd<Node3D>, source: BodyNode, in_cells: glam::Affine3 },
+    Follower { node: Gd<Node3D>, source: BodyNode, in_cells: Affine3 },
     Joint { joint: InstanceId, source: Rc<Avatar> },
 }
 
@@ -79,8 +79,8 @@ impl Hub {
             if !avatar.riders.borrow().iter().any(|(rider, _)| rider.pivots.borrow().contains_key(&id)) {
                 let is_first = joint.get_node_or_null(&joint.get_node_a()) == Some(node.clone().upcast());
                 let end = if is_first { "node_a" } else { "node_b" };
-                let pivot = body.pose.inverse().transform_point3(joint.get_global_position().core());
-                pivots.entry(id).or_insert(Grip { pivot, end, path: joint.get(end) });
+                let frame = body.pose.inverse() * joint.get_global_transform().core();
+                pivots.entry(id).or_insert(Grip { frame, end, path: joint.get(end) });
             }
         }
     }
@@ -103,7 +103,7 @@ impl Hub {
             };
             if let Some(mut joint) = grip.joint(id).filter(is_astray) {
                 grip.path = mover.get_path().to_variant();
-                joint.set_global_position(body.pose.transform_point3(grip.pivot).engine());
+                joint.set_global_position(body.pose.transform_point3(grip.frame.translation).engine());
                 joint.set(grip.end, &grip.path);
             }
         }
@@ -139,6 +139,9 @@ impl Hub {
                     let Ok(mut joint) = Gd::<Joint3D>::try_from_instance_id(id) else { continue };
                     let avatar = owner.bind().place.and_then(|place| self.avatar(place.id));
                     if joint.is_in_group(RAGDOLL_GROUP) {
+                        // Now, or it would end the collision exception of a joint that takes its place.
+                        joint.set_node_a(&NodePath::default());
+                        joint.set_node_b(&NodePath::default());
                         joint.queue_free();
                     } else if let Some(avatar) = avatar {
                         avatar.pivots.borrow_mut().insert(id, Grip { path: joint.get(grip.end), ..grip });
@@ -200,7 +203,7 @@ impl Hub {
             }
             self.note_pivots(&source);
             for (&joint, grip) in source.pivots.borrow().iter() {
-                stow(grip.pivot, Cargo::Joint { joint, source: source.clone() });
+                stow(grip.frame.translation, Cargo::Joint { joint, source: source.clone() });
             }
         }
     }

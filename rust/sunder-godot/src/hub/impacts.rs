@@ -117,11 +117,13 @@ impl Hub {
         let mass = node.get_mass();
         if !is_watched(avatar, body, mass) {
             let (way, speed) = (was.linear + fall - now.linear).normalize_and_length();
-            if speed >= LEAST_IMPACT_SPEED
-                && was.linear.dot(way) > 0.5 * speed
-                && node.has_connections("impacted")
-            {
-                self.tell_impacted(avatar.clone(), now.center + way * reach, speed);
+            if speed >= LEAST_IMPACT_SPEED && was.linear.dot(way) > 0.5 * speed {
+                drop(scene);
+                let position = now.center + way * reach;
+                self.tell(|| Some(sunder_core::share::Message::Knock { id: avatar.id, position, speed }));
+                if node.has_connections("impacted") {
+                    self.tell_impacted(avatar.clone(), position, speed);
+                }
             }
             return None;
         }

@@ -11,7 +11,7 @@ use sunder_core::geometry::{TileGeometry, TileJob};
 use sunder_core::scene::{BodyId, Changes, Kick};
 use sunder_core::space::Aabb;
 use sunder_core::voxels::Key;
-use sunder_core::workers::{Task, map_on_current_pool};
+use sunder_core::workers::{Task, contained, map_on_current_pool};
 
 use super::avatar::{Arrival, Avatar, Origin, Role};
 use super::outcome::Outcome;
@@ -302,7 +302,8 @@ impl Hub {
         let most_in_place =
             if is_budgeted && is_short_of_time && !is_asked_for { 0 } else { MOST_CHUNKS_IN_PLACE };
         let build = move || {
-            Built::from(map_on_current_pool(&tiles, |&(plan, job, key)| (plan, key, jobs[job].build(key))))
+            let build = |&(plan, job, key): &(_, usize, _)| contained(|| (plan, key, jobs[job].build(key)));
+            map_on_current_pool(&tiles, build).into_iter().flatten().collect::<Built>()
         };
         let (built, building) = if chunks <= most_in_place {
             (build(), None)

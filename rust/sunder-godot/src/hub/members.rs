@@ -52,8 +52,8 @@ fn all_tiles(
         let keys = body.tiling.tiles_of(body.grid());
         // In batches, so that a huge model's vertices are never all in memory twice.
         let batches =
-            keys.chunks(256).flat_map(|keys| keys.iter().zip(workers.map(keys, 8, |&key| job.build(key))));
-        batches.map(|(&key, geometry)| Tile::new(key, geometry, None)).collect()
+            keys.chunks(256).flat_map(|keys| workers.map_contained(keys, 8, |&key| (key, job.build(key))));
+        batches.map(|(key, geometry)| Tile::new(key, geometry, None)).collect()
     };
     let model = node
         .model()
@@ -67,6 +67,7 @@ fn all_tiles(
 fn show_anew(node: &mut AnyBody, frame: Affine3, tiles: Tiles, is_intact: bool) {
     let shared = node.figure();
     let mut figure = shared.borrow_mut();
+    figure.view.free_strays();
     figure.clear();
     figure.set_frame(frame);
     figure.view.set_hidden(false);
@@ -291,6 +292,7 @@ impl Hub {
         self.avatars.borrow_mut().insert(id, avatar.clone());
 
         node.set_notify_local_transform(true);
+        self.watch_parent(&avatar, node);
         self.fit_mass(&avatar);
 
         let Some(body) = self.snapshot(id) else { return };

@@ -10,6 +10,7 @@ mod chips;
 mod clock;
 mod debris;
 mod effects;
+mod exceptions;
 mod ground;
 mod hazards;
 mod hits;
@@ -19,16 +20,19 @@ mod members;
 mod monitors;
 pub mod obstacles;
 mod outcome;
+mod parents;
 mod physics;
 mod pool;
 mod poses;
 mod queries;
+mod ragdolls;
 mod rigs;
 mod rubble;
 mod sharing;
 mod space;
 mod stress;
 mod touch;
+mod viewports;
 mod visitors;
 mod waking;
 
@@ -56,7 +60,7 @@ pub use members::{
 pub use physics::fit_of;
 pub use pool::return_to_pool;
 pub use sharing::{Refusal, Tidings};
-pub use space::{Foreign, Space};
+pub use space::{Foreign, Space, is_in_physics_callback};
 pub use touch::Touch;
 
 use crate::effects::{Cue, Stage};
@@ -90,6 +94,8 @@ type Announcement = Box<dyn FnOnce(&Hub)>;
 pub struct Hub {
     /// Its `World3D` or `World2D`.
     key: InstanceId,
+    /// The same, held so that its physics space outlasts the hub.
+    _world: Option<Gd<Resource>>,
     dimension: Dimension,
     space: space::Space,
     /// The automatic node, whose notifications drive the hub.
@@ -102,6 +108,9 @@ pub struct Hub {
     scene: RefCell<Scene>,
     avatars: RefCell<Map<BodyId, Rc<Avatar>>>,
     poses: RefCell<poses::Poses>,
+    parents: RefCell<parents::Parents>,
+    exceptions: RefCell<exceptions::Exceptions>,
+    loaded_joints: RefCell<Vec<sunder_core::share::Joint>>,
     landings: RefCell<landing::Landings>,
     disturbances: RefCell<waking::Disturbances>,
     announcements: RefCell<VecDeque<Announcement>>,
@@ -171,6 +180,11 @@ pub fn workers_for_this_thread() -> Arc<Workers> {
     if godot::init::is_main_thread() { workers(None) } else { Arc::default() }
 }
 
+pub fn ensure_main_thread() -> Result<(), String> {
+    let cause = "destruction must be called from the main thread. Use call_deferred()";
+    if godot::init::is_main_thread() { Ok(()) } else { Err(cause.into()) }
+}
+
 fn is_dedicated_server() -> bool {
     godot::classes::Os::singleton().has_feature("dedicated_server")
 }
@@ -209,9 +223,7 @@ impl Hub {
 
     /// The hub of a node's world, which is made on first use.
     pub fn serving<T: Inherits<Node>>(node: &Gd<T>, dimension: Dimension) -> Result<Rc<Self>, String> {
-        if !godot::init::is_main_thread() {
-            return Err("destruction must be called from the main thread. Use call_deferred()".into());
-        }
+        ensure_main_thread()?;
         let viewport = node.clone().upcast().get_viewport().ok_or("it is not in the tree. Add it first")?;
         let world = dimension.world_of(&viewport).ok_or("its viewport has no world")?;
         match Self::find(world.0) {
@@ -242,6 +254,7 @@ impl Hub {
         let options = driver.options();
         let hub = Rc::new(Self {
             key,
+            _world: Gd::try_from_instance_id(key).ok(),
             dimension,
             space: Space::of(space, dimension),
             driver,
@@ -251,6 +264,9 @@ impl Hub {
             run: Cell::new(next_run()),
             avatars: RefCell::default(),
             poses: RefCell::default(),
+            parents: RefCell::default(),
+            exceptions: RefCell::default(),
+            loaded_joints: RefCell::default(),
             landings: RefCell::default(),
             disturbances: RefCell::default(),
             announcements: RefCell::default(),
@@ -279,6 +295,7 @@ impl Hub {
         HUBS.with_borrow_mut(|hubs| hubs.push(hub.clone()));
         hub.scene.borrow_mut().reseed(hub.options.borrow().seed);
         monitors::add(&hub);
+        HUBS.with_borrow(Vec::clone).iter().for_each(|other| _ = other.follow_viewport());
         hub
     }
 
@@ -287,11 +304,12 @@ impl Hub {
         HUBS.with_borrow_mut(|hubs| hubs.retain(|hub| hub.key != self.key));
         self.start_afresh();
         self.empty_pool();
-        let mut driver = self.driver.clone();
-        match driver.is_instance_valid().then(|| driver.get_parent()) {
-            Some(None) => driver.free(),
-            Some(Some(_)) => driver.queue_free(),
-            None => {}
+        // One that has no world is being freed already.
+        if self.driver.is_instance_valid() && self.driver.has_world() {
+            let mut driver = self.driver.clone();
+            // It may enter the tree again before it is freed, and must not drive the next hub of its world.
+            driver.set_world(None);
+            if driver.get_parent().is_none() { driver.free() } else { driver.queue_free() }
         }
     }
 
@@ -312,6 +330,8 @@ impl Hub {
         self.run.set(next_run());
         self.hit_count.set(0);
         self.poses.take();
+        self.parents.take();
+        self.loaded_joints.take();
         self.debris.take();
         self.leaving.take();
         self.rubble.take();
@@ -355,7 +375,7 @@ impl Hub {
         let enabled = new.stress.enabled && !self.is_replica();
         scene.stress.settings = StressSettings { enabled, gravity: self.space.gravity(), ..new.stress };
         if !self.is_replica() {
-            scene.settings = new.scene;
+            scene.change_settings(new.scene);
         }
     }
 
@@ -412,6 +432,8 @@ impl Hub {
         self.narrate(seconds);
         self.find_chip_floors();
         self.poll_proxies();
+        self.poll_exceptions();
+        self.make_loaded_joints();
     }
 
     /// What a replica is told instead.

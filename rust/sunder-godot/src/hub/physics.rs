@@ -292,12 +292,14 @@ impl Hub {
             node.set_mass(body.mass_properties().mass.max(LEAST_MASS));
         }
         avatar.riders.replace(riders);
-        let mut proxied = self.proxied.borrow_mut();
-        if !figure.borrow().has_proxies() {
-            proxied.remove(&avatar.id)
-        } else {
-            proxied.insert(avatar.id)
-        };
+        let has_proxies = figure.borrow().has_proxies();
+        let is_newly_proxied = has_proxies && self.proxied.borrow_mut().insert(avatar.id);
+        if !has_proxies {
+            self.proxied.borrow_mut().remove(&avatar.id);
+        }
+        if is_newly_proxied || (!avatar.is_piece && plan.role == Role::Dynamic && old_role != Role::Dynamic) {
+            self.read_exceptions(&node.to_node());
+        }
     }
 
     fn seat_riders(&self, plan: &Plan, carrier: &AnyBody) -> Vec<(Rc<Avatar>, Transform3D)> {
@@ -337,7 +339,7 @@ impl Hub {
             self.make_slippery(&plan.avatar, node);
         }
         super::impacts::watch(&plan.avatar, node, body, mass);
-        if old_role == Role::Unborn {
+        if old_role == Role::Unborn && !node.is_flat() {
             node.set_freeze_enabled(false);
         } else {
             node.let_go();
@@ -374,6 +376,7 @@ impl Hub {
         if avatar.role.get() == Role::Standing {
             // What still stands moves with its parent, as its source does.
             node.set_as_top_level(false);
+            self.watch_parent(avatar, &node);
             let carries_riders = node.is_kinematic();
             node.hold_still(carries_riders);
         }

@@ -67,9 +67,16 @@ fn scrub(node: &mut AnyBody, is_jolt: bool) {
         .collect();
     node.set_physics_material_override(None);
     for connection in outgoing.into_iter().chain(node.get_incoming_connections().iter_shared()) {
-        let (signal, callable) =
-            (connection.get_or_nil("signal").to::<Signal>(), connection.get_or_nil("callable").to());
-        if signal.is_connected(&callable) {
+        let (signal, callable) = (
+            connection.get_or_nil("signal").to::<Signal>(),
+            connection.get_or_nil("callable").to::<Callable>(),
+        );
+        // An area or a contact monitor that has seen the node undoes its own connections in the next step.
+        let is_monitors = callable.get_bound_arguments() == varray![node.instance_id()]
+            && callable
+                .object()
+                .is_some_and(|it| it.is_class("CollisionObject3D") || it.is_class("CollisionObject2D"));
+        if signal.is_connected(&callable) && !is_monitors {
             signal.disconnect(&callable);
         }
     }
@@ -141,6 +148,15 @@ impl Hub {
         pool.ready.len() + pool.returned.len()
     }
 
+    /// For `validate`.
+    pub(super) fn has_live_node_in_pool(&self) -> bool {
+        let pool = self.pool.borrow();
+        let unused = pool.ready.iter().filter(|node| node.is_instance_valid() && node.get_parent().is_none());
+        unused.clone().any(|node| node.place().is_some() || !node.is_piece())
+            || unused.clone().map(AnyBody::instance_id).collect::<sunder_core::Set<_>>().len()
+                < unused.count()
+    }
+
     pub(super) fn is_recycling(&self) -> bool {
         !self.pool.borrow().returned.is_empty()
     }
@@ -151,6 +167,8 @@ impl Hub {
             returned.into_iter().filter(|node| node.is_instance_valid() && !node.is_queued_for_deletion())
         {
             node.get_parent().iter_mut().for_each(|parent| parent.remove_child(&node.to_node()));
+            self.end_exceptions_with(&node);
+            self.read_exceptions(&node.to_node());
             scrub(&mut node, self.space.is_jolt);
             self.pool.borrow_mut().ready.push(node);
         }

@@ -16,9 +16,6 @@ use super::avatar::{Avatar, Role};
 use crate::convert::ToCore;
 use crate::twin::AnyBody;
 
-/// Godot tells of a parent's move only at the end of the step. Up to this many bodies are simply
-/// all read before a hit; beyond, a script calls `force_update_transform()`, as for any collider.
-const MOST_READ_UNASKED: usize = 32;
 /// Bodies whose proxies are checked against their node in one tick.
 const POLLED_IN_TICK: usize = 4;
 
@@ -76,6 +73,10 @@ impl Hub {
         if avatar.role.get() == Role::Standing && !Engine::singleton().is_in_physics_frame() {
             avatar.is_frame_driven.set(true);
         }
+        self.mark_moved(avatar);
+    }
+
+    pub(super) fn mark_moved(&self, avatar: Rc<Avatar>) {
         if !avatar.is_moved.replace(true) {
             self.poses.borrow_mut().moved.push(avatar);
         }
@@ -135,6 +136,10 @@ impl Hub {
         let Some((old_pose, group)) = self.scene.borrow().body(id).map(|body| (body.pose, body.group)) else {
             return;
         };
+        // Or a parent that moves and comes back between two hits would seem to have stayed.
+        if let Some(parent) = avatar.parent.get().filter(|_| pose != old_pose) {
+            self.follow_parent(parent);
+        }
         let motion = match avatar.role.get() {
             Role::Dynamic => Some(motion_of(&node, transform, is_exact)),
             Role::Rider(carrier) => {
@@ -256,10 +261,8 @@ impl Hub {
         self.follow_models();
         self.read_options();
         self.poll_motion(false);
+        self.follow_parents();
         self.read_moved();
-        let few =
-            Some(self.authored.borrow()).filter(|all| all.len() <= MOST_READ_UNASKED).map(|all| all.clone());
-        few.into_iter().flatten().for_each(|id| self.read_pose(id));
         self.settle(false);
     }
 

@@ -173,6 +173,18 @@ impl Hub {
         if known != ids {
             return Err("the bodies and their avatars differ".into());
         }
+        if self.has_live_node_in_pool() {
+            return Err("the pool holds a node that is in use".into());
+        }
+        for avatar in self.avatars.borrow().values() {
+            let is_known = |node: &crate::twin::AnyBody| {
+                node.place().is_some_and(|place| place.id == avatar.id)
+                    && self.ids_by_node.borrow().get(&node.instance_id()) == Some(&avatar.id)
+            };
+            if !avatar.node().map_or(avatar.role.get() == Role::Unborn, |node| is_known(&node)) {
+                return Err(format!("{:?} and its node do not know each other", avatar.id));
+            }
+        }
         let stray =
             self.debris.borrow().ids().find(|&id| self.avatar(id).is_none_or(|avatar| !avatar.is_piece));
         stray.map_or(Ok(()), |id| Err(format!("{id:?} counts as debris, but is no piece")))

@@ -13,6 +13,15 @@ use crate::flat::physics::{self as flat, FlatProbe};
 use crate::flat::units::{InMeters, InPixels};
 use crate::twin::{AnyBody, AnyRigid, Dimension, SOLID, Twin, each};
 
+/// Whether physics is telling of its last step, as in `body_entered` and `_integrate_forces`. The tree
+/// counts a step only after that.
+pub fn is_in_physics_callback() -> bool {
+    let engine = Engine::singleton();
+    let tree = engine.get_main_loop().and_then(|it| it.try_cast::<SceneTree>().ok());
+    engine.is_in_physics_frame()
+        && tree.is_some_and(|tree| engine.get_physics_frames() > tree.get_frame() as u64)
+}
+
 /// One shape of something that is not a voxel body.
 pub struct Foreign {
     pub object: Option<Gd<Object>>,

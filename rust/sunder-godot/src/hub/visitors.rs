@@ -63,6 +63,12 @@ fn wheel_touches(body: &Gd<RigidBody3D>) -> Vec<Touch> {
 
 impl Hub {
     pub fn note_node(&self, node: &Gd<Node>) {
+        if !(AnyBody::cast(node.clone()).is_some()
+            || node.is_class("StaticBody3D")
+            || node.is_class("StaticBody2D"))
+        {
+            self.watch_exceptions(node);
+        }
         let body = AnyRigid::cast(node.clone()).filter(|_| AnyBody::cast(node.clone()).is_none());
         if let Some(body) = body.filter(|body| body.world_id() == Some(self.key)) {
             let motion = Motion {
@@ -100,7 +106,10 @@ impl Hub {
             };
             let (was, change) = (std::mem::replace(last, now), |was: Motion| now.linear - was.linear - fall);
             let is_jolted = change(was).length() > JOLT;
-            if is_jolted || self.is_due_for_weighing(id, || body.get_mass()) {
+            // A body whose processing is disabled is in no space, and cannot be tested.
+            if (is_jolted || self.is_due_for_weighing(id, || body.get_mass()))
+                && body.space() == self.space.rid
+            {
                 to_feel.push((body, is_jolted.then(|| (Motion { center, ..was }, -change(was) * seconds))));
             }
             true

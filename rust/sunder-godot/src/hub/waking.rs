@@ -1,9 +1,11 @@
 //! Disturbs what lay where voxels have gone. A sleeping body does not notice that by itself.
 
-use sunder_core::scene::Hit;
+use sunder_core::scene::{BodyId, Hit};
 use sunder_core::space::Aabb;
 
 use super::Hub;
+use super::avatar::Role;
+use crate::twin::AnyBody;
 
 /// Past this many places, one query around them all is cheaper.
 const MOST_QUERIES: usize = 6;
@@ -25,6 +27,16 @@ impl Disturbances {
 impl Hub {
     pub(super) fn note_vacated(&self, place: Aabb) {
         self.disturbances.borrow_mut().vacated.push(place);
+    }
+
+    /// The node that moves a body, thawed if it was rubble.
+    pub fn ready_to_move(&self, id: BodyId) -> Option<AnyBody> {
+        let mover = match self.avatar(id)?.role.get() {
+            Role::Rider(carrier) => carrier,
+            _ => id,
+        };
+        self.thaw(mover);
+        self.avatar(mover)?.landed_node()
     }
 
     /// Chips, and the game's own rigid bodies.

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting, VisibilityRangeFadeMode};
 use godot::classes::notify::Node3DNotification;
 use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{Engine, IRigidBody3D, Material, RigidBody3D};
+use godot::classes::{IRigidBody3D, Material, RigidBody3D};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use sunder_core::preset::Preset;
@@ -210,7 +210,7 @@ pub struct DestructibleVoxel {
     #[export(flags_3d_render)]
     #[var(set)]
     #[init(val = 1)]
-    pub(super) render_layers: u32,
+    pub(super) render_layers: i64,
     /// As in [GeometryInstance3D].
     #[export(enum = (Off, On, DoubleSided, ShadowsOnly))]
     #[var(set)]
@@ -419,7 +419,9 @@ impl DestructibleVoxel {
 
     #[func]
     fn set_destroyed_below(&mut self, share: f32) {
-        stored!(self.destroyed_below = share, hub::refresh_traits);
+        if let Some(share) = within(0.0..=1.0, "destroyed_below", share).or_report(&self.to_gd()) {
+            stored!(self.destroyed_below = share, hub::refresh_traits);
+        }
     }
 
     #[func]
@@ -543,7 +545,7 @@ impl DestructibleVoxel {
     }
 
     #[func]
-    fn set_render_layers(&mut self, layers: u32) {
+    fn set_render_layers(&mut self, layers: i64) {
         self.restyle(Ok(layers), |body| &mut body.render_layers);
     }
 
@@ -609,7 +611,7 @@ impl DestructibleVoxel {
 
     #[func(gd_self, rename = _follow_model)]
     pub(crate) fn follow_model(mut this: Gd<Self>) {
-        if this.bind().is_stale {
+        if this.bind().is_stale && godot::init::is_main_thread() {
             this.bind_mut().is_stale = false;
             if this.bind_mut().adopt_voxel_size() {
                 hub::rebuild(&mut this, true);
@@ -657,8 +659,7 @@ impl DestructibleVoxel {
     /// Physics writes its last step back into a kinematic body. Under a parent that has moved on
     /// since, that would shift the body a little each tick.
     fn resist_physics(&mut self) {
-        let is_physics_writing = self.base().is_inside_tree()
-            && Engine::singleton().get_physics_frames() > self.base().get_tree().get_frame() as u64;
+        let is_physics_writing = self.base().is_inside_tree() && hub::is_in_physics_callback();
         match (self.authored_transform.as_deref().copied(), self.base().get_transform()) {
             (Some(authored), written) if is_physics_writing && authored != written => {
                 self.base_mut().set_transform(authored)

@@ -18,9 +18,8 @@ pub fn home(node: &impl Embodied) -> Option<(Rc<Hub>, BodyId)> {
 }
 
 pub fn required_home(node: &impl Embodied) -> Result<(Rc<Hub>, BodyId), String> {
-    home(node).ok_or_else(|| {
-        "it is not in a running scene. Add it to the tree first, and call from the main thread".into()
-    })
+    crate::hub::ensure_main_thread()?;
+    home(node).ok_or_else(|| "it is not in a running scene. Add it to the tree first".into())
 }
 
 /// The body in its world, or as it was when it left one.
@@ -173,7 +172,7 @@ macro_rules! common_body_methods {
                     hub::return_to_pool(&this).or_report(&this);
                 }
 
-                /// Lets a piece that has frozen as rubble move again. Call it before you push one.
+                /// Lets a piece that has frozen as rubble move again. Its own `apply_` methods do so too.
                 #[func(gd_self)]
                 fn wake(this: Gd<Self>) {
                     if let Some((hub, id)) = home(&this) {

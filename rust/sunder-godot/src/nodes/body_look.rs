@@ -34,7 +34,7 @@ impl DestructibleVoxel {
             material: self.render_material.clone(),
             glass_material: self.glass_material.clone(),
             shading: Shading { ambient_occlusion, color_variation },
-            layers: self.render_layers,
+            layers: self.render_layers as u32,
             cast_shadow: ShadowCastingSetting::from_ord(self.cast_shadow),
             gi_mode: GiMode::from_ord(self.gi_mode),
             range: range.map(f32::to_bits),

@@ -1,17 +1,18 @@
 //! What scripts ask of a body and do to it.
 
-use godot::classes::{PhysicsBody3D, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::model::Model;
 use sunder_core::voxels::{CellBox, MAX_EXTENT};
 
 use super::{
-    DestructibleVoxel, DestructionResult, common_body_methods, pose, required_home, snapshot, with_voxels,
+    DestructibleVoxel, DestructionResult, common_body_methods, physics_methods, pose, required_home,
+    snapshot, with_voxels,
 };
 use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index};
 use crate::resources::DestructibleModel;
 
 common_body_methods!(DestructibleVoxel, DestructionResult);
+physics_methods!(DestructibleVoxel, RigidBody3D, Vector3, Vector3, std::convert::identity);
 
 #[godot_api(secondary)]
 impl DestructibleVoxel {
@@ -110,19 +111,5 @@ impl DestructibleVoxel {
         let mut model = DestructibleModel::wrap(model);
         model.bind_mut().voxel_size = this.bind().voxel_size;
         DestructibleModel::with_materials(model, materials.unwrap_or_default())
-    }
-
-    /// As in [PhysicsBody3D], and it also reaches the further colliders that a large body has.
-    #[func(gd_self)]
-    fn add_collision_exception_with(this: Gd<Self>, body: Gd<PhysicsBody3D>) {
-        this.clone().upcast::<RigidBody3D>().add_collision_exception_with(&body);
-        this.bind().figure.borrow_mut().collider.proxies.set_exception(body.get_rid(), true);
-    }
-
-    /// Undoes `add_collision_exception_with()`.
-    #[func(gd_self)]
-    fn remove_collision_exception_with(this: Gd<Self>, body: Gd<PhysicsBody3D>) {
-        this.clone().upcast::<RigidBody3D>().remove_collision_exception_with(&body);
-        this.bind().figure.borrow_mut().collider.proxies.set_exception(body.get_rid(), false);
     }
 }

@@ -74,8 +74,8 @@ pub struct DestructionCaller {
     #[export_group(name = "Targets")]
     /// Only bodies on these layers are hit.
     #[export(flags_3d_physics)]
-    #[init(val = u32::MAX)]
-    collision_mask: u32,
+    #[init(val = u32::MAX.into())]
+    collision_mask: i64,
     /// The only bodies that are hit, with their pieces. Empty allows all.
     #[var(hint = TYPE_STRING, hint_string = nodes_hint("DestructibleVoxel"), usage_flags = [DEFAULT])]
     whitelist: List,

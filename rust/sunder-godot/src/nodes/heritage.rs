@@ -47,7 +47,7 @@ inherited_properties! {
     glass_material: Option<Gd<Material>>,
     ambient_occlusion: f32,
     color_variation: f32,
-    render_layers: u32,
+    render_layers: i64,
     cast_shadow: i32,
     gi_mode: i32,
     visibility_range_begin: f32,

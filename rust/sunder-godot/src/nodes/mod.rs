@@ -6,6 +6,7 @@ mod body_common;
 mod body_damage;
 mod body_look;
 mod body_methods;
+mod body_physics;
 mod body_traits;
 mod caller;
 mod caller_common;
@@ -34,6 +35,7 @@ pub use world::DestructionWorld;
 
 pub(crate) use body::{BREAK_MODES, SUPPORTS};
 pub(crate) use body_common::{common_body_methods, home, pose, required_home, snapshot, with_voxels};
+pub(crate) use body_physics::{mover_of, physics_methods};
 pub(crate) use caller_common::{NO_REQUEST, caller_methods};
 pub(crate) use heritage::inherited_properties;
 pub(crate) use request::lineage_in;

@@ -189,7 +189,7 @@ impl DestructionReplicator {
 
     fn receive(this: &Gd<Self>, packet: &PackedByteArray, is_reliable: bool) {
         let hub = this.bind().hub.upgrade();
-        hub.inspect(|hub| _ = hub.receive(packet.as_slice(), is_reliable).or_report(this));
+        hub.inspect(|hub| hub.receive(packet.as_slice(), is_reliable));
     }
 
     fn duty_in(&self, api: &Gd<MultiplayerApi>) -> Duty {

@@ -62,8 +62,8 @@ pub struct DestructionRequest {
     pub seed: i64,
     /// Only bodies on these layers are hit.
     #[var]
-    #[init(val = u32::MAX)]
-    pub collision_mask: u32,
+    #[init(val = u32::MAX.into())]
+    pub collision_mask: i64,
     /// The lineage ids of the only bodies that are hit. Empty allows all.
     #[var]
     pub whitelist: List,
@@ -157,7 +157,8 @@ impl DestructionRequest {
 
     /// A body on no layer, such as debris that blocks nothing, is left out by no mask but a narrowed one.
     pub fn reaches_layer(&self, layer: u32) -> bool {
-        self.collision_mask == u32::MAX || layer & self.collision_mask != 0
+        let mask = self.collision_mask as u32;
+        mask == u32::MAX || layer & mask != 0
     }
 
     /// Whether the lists let a lineage be hit.

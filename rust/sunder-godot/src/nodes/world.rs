@@ -97,10 +97,10 @@ world_class! {
         merge_rubble: bool,
         /// If set, the collision layer of pieces under 0.35 m, so that they need not block a player.
         #[export(flags_3d_physics)]
-        debris_layer: u32,
+        debris_layer: i64,
         /// If set, the collision mask of pieces under 0.35 m.
         #[export(flags_3d_physics)]
-        debris_mask: u32,
+        debris_mask: i64,
     }
 }
 

@@ -38,7 +38,11 @@ macro_rules! common_world_methods {
 
                 /// The world of a node that is in the tree: the one in its scene, or else one with the defaults.
                 #[func]
-                fn of(node: Gd<Node>) -> Option<Gd<$class>> {
+                fn of(node: Option<Gd<Node>>) -> Option<Gd<$class>> {
+                    let Some(node) = node else {
+                        godot_error!("{}: the node is null.", stringify!($class));
+                        return None;
+                    };
                     Hub::serving(&node, $dimension).or_report(&node).map(|hub| hub.node().typed())
                 }
 

@@ -90,12 +90,12 @@ impl DestructionWorld {
     #[func(gd_self)]
     fn make_breakable(
         this: Gd<Self>,
-        node: Gd<Node>,
+        node: Option<Gd<Node>>,
         #[opt(default = "auto")] preset: GString,
         #[opt(default = 0.0)] voxel_size: f32,
     ) -> Array<Gd<DestructibleVoxel>> {
         let convert = || {
-            let preset = preset_named(&preset)?;
+            let (node, preset) = (node.ok_or("the node is null")?, preset_named(&preset)?);
             if !node.is_inside_tree() {
                 return Err(format!("{} is not in the tree. Add it first", node.get_name()));
             }

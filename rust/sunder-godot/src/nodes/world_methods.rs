@@ -27,15 +27,15 @@ impl DestructionWorld {
     /// [method PhysicsDirectSpaceState3D.intersect_ray] gives, with `body` null. Empty on a miss.
     #[func(gd_self)]
     fn raycast(this: Gd<Self>, from: Vector3, to: Vector3) -> VarDictionary {
-        PhysicsRayQueryParameters3D::create(from, to)
-            .map(|query| Self::raycast_with(this, query))
-            .unwrap_or_default()
+        Self::raycast_with(this, PhysicsRayQueryParameters3D::create(from, to))
     }
 
     /// Like `raycast()`, with the query's mask and exclusions.
     #[func(gd_self)]
-    fn raycast_with(this: Gd<Self>, query: Gd<PhysicsRayQueryParameters3D>) -> VarDictionary {
-        AnyWorld::from(this).with_hub(|hub| hub.raycast(&query)).unwrap_or_default()
+    fn raycast_with(this: Gd<Self>, query: Option<Gd<PhysicsRayQueryParameters3D>>) -> VarDictionary {
+        AnyWorld::from(this)
+            .with_hub(|hub| hub.raycast(&query.ok_or("the query is null")?))
+            .unwrap_or_default()
     }
 
     /// A loose piece of a model, from the pool. Place it and add it to the tree; the caps and

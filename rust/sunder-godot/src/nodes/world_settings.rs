@@ -100,7 +100,7 @@ macro_rules! world_class {
             #[export(range = (-1.0, 64.0, 1.0))]
             #[init(val = -1)]
             worker_threads: i32,
-            /// How many nodes for pieces are made ahead.
+            /// How many nodes for pieces are made ahead, up to 16,384.
             #[export(range = (0.0, 512.0, 1.0, or_greater))]
             #[init(val = 64)]
             pool_size: i32,
@@ -214,14 +214,14 @@ macro_rules! world_class {
                     ),
                     pieces_per_frame: scaled(self.max_pieces_per_frame).max(1),
                     worker_threads: usize::try_from(self.worker_threads.min(64)).ok(),
-                    pool_size: self.pool_size.max(0) as usize,
+                    pool_size: self.pool_size.clamp(0, 16_384) as usize,
                     pool_refill: self.pool_refill.max(0) as usize,
                     max_chips: scaled(self.max_chips),
                     removal,
                     sink_duration: self.sink_duration,
                     settle_rubble: self.settle_rubble,
                     merge_rubble: false,
-                    debris_layers: [self.debris_layer, self.debris_mask],
+                    debris_layers: [self.debris_layer as u32, self.debris_mask as u32],
                 }
             }
         }

@@ -23,6 +23,9 @@ use crate::nodes::BodyNode;
 pub const DEFAULT_VOXEL_SIZE: f32 = 0.1;
 pub const VOXEL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
 
+/// In cells. From farther away, single cells cannot be told apart.
+const FARTHEST_PIVOT: f32 = 1e6;
+
 thread_local! {
     static LOAD_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
 }
@@ -227,9 +230,7 @@ impl DestructibleModel {
             _ if size.core().min_element() < 0 => {
                 Err(format!("the size of the box is {size}, but must not be negative"))
             }
-            1.. if cells.coarsened(4).volume() > MAX_STORED_CHUNKS as u64 => {
-                Err(format!("the box is over the limit of {MAX_STORED_CHUNKS} chunks of 16³ cells"))
-            }
+            1.. if !self.model.has_room_for(cells) => Err(format!("the box takes it over the limit of {MAX_STORED_CHUNKS} chunks of 16³ cells. Use several models")),
             _ => Ok(index),
         });
         if let Some(index) = checked.or_report(&self.to_gd()) {
@@ -265,7 +266,11 @@ impl DestructibleModel {
 
     #[func]
     fn set_pivot(&mut self, pivot: Vector3) {
-        if let Some(pivot) = finite("pivot", pivot).or_report(&self.to_gd()) {
+        let near = |pivot: glam::Vec3| {
+            within(-FARTHEST_PIVOT..=FARTHEST_PIVOT, "pivot", pivot[pivot.abs().max_position()])
+                .map(|_| pivot)
+        };
+        if let Some(pivot) = finite("pivot", pivot).and_then(near).or_report(&self.to_gd()) {
             self.model.pivot = pivot;
             self.note_change();
         }

@@ -9,7 +9,7 @@ use sunder_core::scene::{BodyId, Rule, Support, Traits};
 
 use super::Twin::{Flat, Solid};
 use super::{Dimension, each, twins};
-use crate::convert::Table;
+use crate::convert::{OrReport, Table};
 use crate::figure::{ColliderMode, Figure, Tiles};
 use crate::flat::DestructibleSprite;
 use crate::hub::{Hub, Stash};
@@ -66,7 +66,12 @@ impl AnyBody {
     }
 
     pub fn home(&self) -> Option<(Rc<Hub>, BodyId)> {
-        self.place().and_then(|place| Some((Hub::find(place.world)?, place.id)))
+        let place = self.place()?;
+        let hub = Hub::find(place.world);
+        if hub.is_none() {
+            crate::hub::ensure_main_thread().or_report(self);
+        }
+        Some((hub?, place.id))
     }
 
     pub fn set_place(&mut self, place: Option<Place>) {
@@ -136,7 +141,7 @@ impl AnyBody {
     pub fn let_go(&mut self) {
         match self {
             Solid(node) => DestructibleVoxel::let_go(node),
-            Flat(sprite) => sprite.set_freeze_enabled(false),
+            Flat(sprite) => DestructibleSprite::freeze_as(sprite, None),
         }
     }
 

@@ -32,7 +32,7 @@ impl AnyRequest {
     }
 
     pub fn collision_mask(&self) -> u32 {
-        each!(self, |request| request.bind().collision_mask)
+        each!(self, |request| request.bind().collision_mask as u32)
     }
 }
 

@@ -182,6 +182,14 @@ impl<A: Inherits<RigidBody3D>, B: Inherits<RigidBody2D>> Twin<Gd<A>, Gd<B>> {
         }
     }
 
+    pub fn space(&self) -> Rid {
+        if self.is_flat() {
+            PhysicsServer2D::singleton().body_get_space(self.get_rid())
+        } else {
+            PhysicsServer3D::singleton().body_get_space(self.get_rid())
+        }
+    }
+
     /// Its `World3D` or `World2D`.
     pub fn world_id(&self) -> Option<InstanceId> {
         match self.rigid() {

@@ -34,6 +34,10 @@ impl AnyWorld {
         each!(self, |node| node.bind_mut().world = world);
     }
 
+    pub fn has_world(&self) -> bool {
+        each!(self, |node| node.bind().world.is_some())
+    }
+
     pub fn options(&self) -> Options {
         each!(self, |node| node.bind().options())
     }
@@ -56,20 +60,29 @@ impl AnyWorld {
         use NodeNotification as N;
         matches!(
             what,
-            N::INTERNAL_PHYSICS_PROCESS | N::INTERNAL_PROCESS | N::PAUSED | N::ENTER_TREE | N::EXIT_TREE
+            N::INTERNAL_PHYSICS_PROCESS
+                | N::INTERNAL_PROCESS
+                | N::PAUSED
+                | N::PREDELETE
+                | N::ENTER_TREE
+                | N::EXIT_TREE
         )
     }
 
     pub fn serve(mut self, what: NodeNotification) {
         match (what, each!(&self, |node| node.bind().is_automatic), self.known_hub()) {
-            (NodeNotification::INTERNAL_PHYSICS_PROCESS, true, Some(hub)) => {
+            (NodeNotification::INTERNAL_PHYSICS_PROCESS, true, Some(hub)) if hub.follow_viewport() => {
                 hub.tick(self.get_physics_process_delta_time() as f32)
             }
             (NodeNotification::INTERNAL_PROCESS, true, Some(hub)) => {
                 hub.frame(self.get_process_delta_time() as f32)
             }
             (NodeNotification::PAUSED, true, Some(hub)) => hub.schedule_landing(),
-            (NodeNotification::EXIT_TREE, true, Some(hub)) => hub.close(),
+            (NodeNotification::EXIT_TREE, true, Some(hub)) => hub.lose_driver(),
+            (NodeNotification::PREDELETE, true, Some(hub)) => {
+                self.set_world(None);
+                hub.lose_driver();
+            }
             (NodeNotification::ENTER_TREE, false, _) => _ = self.hub().inspect(|hub| hub.host(&mut self)),
             (NodeNotification::EXIT_TREE, false, Some(hub)) => hub.unhost(&mut self),
             _ => {}
@@ -86,10 +99,10 @@ impl AnyWorld {
                 viewport.add_child_ex(&node).internal(InternalMode::FRONT).done();
                 viewport.get_tree().connect("node_added", &node.callable("_note_node"));
                 let bodies =
-                    descendants(&viewport, if self.is_flat() { "RigidBody2D" } else { "RigidBody3D" });
+                    descendants(&viewport, if self.is_flat() { "PhysicsBody2D" } else { "PhysicsBody3D" });
                 hub.inspect(|hub| bodies.iter_shared().for_each(|body| hub.note_node(&body)));
             }
-            None => _ = hub.inspect(|hub| hub.close()),
+            None => _ = hub.inspect(|hub| hub.lose_driver()),
         }
     }
 }

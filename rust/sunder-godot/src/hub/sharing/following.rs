@@ -104,6 +104,7 @@ impl Hub {
     /// Ends its part in a game of several peers. A replica goes on from where it is, by itself.
     pub fn go_alone(&self) {
         let part = std::mem::take(&mut self.sharing.borrow_mut().part);
+        self.sharing.borrow_mut().reported.clear();
         self.follow_part();
         let Part::Following(follower) = part else { return };
         follower.asked.into_values().for_each(|asked| self.decline(asked, "the authority has gone".into()));
@@ -140,17 +141,17 @@ impl Hub {
         mail.unwrap_or_default()
     }
 
-    pub fn receive(&self, packet: &[u8], is_reliable: bool) -> Result<(), String> {
+    pub fn receive(&self, packet: &[u8], is_reliable: bool) {
         let _timed = self.clock.timed();
         let received =
             self.with_replica(|replica| replica.receive(packet, is_reliable, &self.scene.borrow()));
-        let refused = received.transpose().map_err(|fault| refusal("authority's packet", fault).1)?.flatten();
-        if let Some((number, reason)) = refused
+        let refused =
+            received.transpose().map_err(|fault| self.report_once(refusal("authority's packet", fault).1));
+        if let Ok(Some(Some((number, reason)))) = refused
             && let Some(Some(asked)) = self.with_follower(|follower| follower.asked.remove(&number))
         {
             self.decline(asked, format!("the authority has refused it, as {reason}"));
         }
-        Ok(())
     }
 
     fn decline(&self, Asked { mut result, caller, .. }: Asked, reason: String) {
@@ -172,7 +173,7 @@ impl Hub {
         }
         let (hit, mut result) = ((&request.to_core()?).into(), AnyResult::new(self.dimension));
         let ([whitelist, blacklist], collision_mask, user_data) =
-            request.read(|it| (it.listed_lineages(), it.collision_mask, bytes_of(&it.user_data)));
+            request.read(|it| (it.listed_lineages(), it.collision_mask as u32, bytes_of(&it.user_data)));
         result.set_request(&request);
         let asked = self.with_follower(|follower| {
             let number = follower.requests_made.wrapping_add(1);
@@ -208,9 +209,7 @@ impl Hub {
         match outcome {
             Ok(false) if !self.is_replaying() || self.is_synchronized() => {}
             Err(_) if is_stalled && is_overdue != Some(true) => {}
-            Err(fault) if !self.is_replaying() => {
-                _ = Err::<(), _>(refusal("authority's world", fault).1).or_report(&self.node())
-            }
+            Err(fault) if !self.is_replaying() => self.report_once(refusal("authority's world", fault).1),
             outcome => self.end_replay(outcome.err()),
         }
     }
@@ -292,6 +291,9 @@ impl Hub {
                     .into_iter()
                     .for_each(|it| self.start_fade(it, Removal::Shrink));
             }
+            Notice::Knock { id, position, speed } => {
+                return self.avatar(id).into_iter().for_each(|it| self.tell_impacted(it, position, speed));
+            }
             Notice::Nothing => return,
         };
         match event {
@@ -322,7 +324,7 @@ impl Hub {
         });
         let Asked { request, result, caller } = own.flatten().unwrap_or_else(|| {
             let request = AnyRequest::of_hit(self.dimension, &hit, |it| {
-                (it.user_data, it.collision_mask) = (value_of(&cause.user_data), cause.collision_mask);
+                (it.user_data, it.collision_mask) = (value_of(&cause.user_data), cause.collision_mask.into());
             });
             Asked { request, result: AnyResult::new(self.dimension), caller: None }
         });

@@ -52,7 +52,7 @@ fn with_objects_of(source: &Table, data: Variant) -> Option<Table> {
 }
 
 impl Hub {
-    pub(super) fn install(&self, Opened { mut scene, labels, keepsakes }: Opened) {
+    pub(super) fn install(&self, Opened { mut scene, labels, keepsakes, joints }: Opened) {
         let pieces =
             || self.avatars_of(&self.scene.borrow().body_ids()).into_iter().filter(|avatar| avatar.is_piece);
         self.land(false);
@@ -122,7 +122,11 @@ impl Hub {
             self.give_back(loans, &node);
         }
         self.note_replaced(changed);
+        if !self.is_replica() {
+            self.loaded_joints.replace(joints);
+        }
         self.land(false);
+        self.make_loaded_joints();
     }
 
     /// For bounds in which anything may have changed.
@@ -196,6 +200,7 @@ impl Hub {
         self.authored.borrow_mut().insert(id);
         self.avatars.borrow_mut().insert(id, avatar.clone());
         avatar.attach(&mut node, self);
+        self.watch_parent(&avatar, &node);
         if let Some(mut group) = ancestor::<VoxelGroup>(&node.to_node()).filter(|_| body.group != 0) {
             group.bind_mut().take_id(self, body.group);
         }

@@ -4,7 +4,7 @@ use godot::prelude::*;
 use sunder_core::share::{Authority, Message, Outgoing, RequestLimits};
 
 use super::{Part, bytes_of, value_of};
-use crate::convert::{List, OrReport};
+use crate::convert::List;
 use crate::hub::Hub;
 use crate::twin::AnyRequest;
 
@@ -51,7 +51,7 @@ impl Hub {
             (outcome, authority.take_outgoing())
         });
         let Some((outcome, outgoing)) = sent else { return Vec::new() };
-        outcome.map_err(|fault| format!("the world cannot be sent, as {fault}")).or_report(&self.node());
+        outcome.unwrap_or_else(|fault| self.report_once(format!("the world cannot be sent, as {fault}")));
         outgoing
     }
 
@@ -70,7 +70,8 @@ impl Hub {
         let request = AnyRequest::of_hit(self.dimension, &asked.hit.to_hit(), |fields| {
             [fields.whitelist, fields.blacklist] =
                 [&asked.whitelist, &asked.blacklist].map(|ids| List::of(ids.iter().map(ToGodot::to_variant)));
-            (fields.collision_mask, fields.user_data) = (asked.collision_mask, value_of(&asked.user_data));
+            (fields.collision_mask, fields.user_data) =
+                (asked.collision_mask.into(), value_of(&asked.user_data));
         });
         if let Err(reason) =
             judge(&request).and_then(|()| self.explode_for(request, None, Some((peer, asked.number))))

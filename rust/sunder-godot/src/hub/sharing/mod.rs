@@ -14,6 +14,7 @@ use sunder_core::scene::BodyId;
 use sunder_core::share::{Authority, Fault, Message, Name, Narrator, Recorder, Roster};
 
 use super::Hub;
+use crate::convert::OrReport;
 use following::Follower;
 pub use following::Tidings;
 
@@ -39,6 +40,8 @@ pub struct Sharing {
     /// Of this tick so far.
     messages: Vec<Message>,
     recorder: Option<Recorder>,
+    /// The faults of this connection that are in the log.
+    reported: Vec<String>,
 }
 
 impl Sharing {
@@ -84,6 +87,17 @@ impl Hub {
                 Err("only the multiplayer authority may do this. A client can ask for hits".into())
             }
             _ => Ok(()),
+        }
+    }
+
+    /// For a fault that comes again with each packet, or with each call for a snapshot.
+    fn report_once(&self, cause: String) {
+        const MOST_REPORTED: usize = 16;
+        let mut sharing = self.sharing.borrow_mut();
+        if sharing.reported.len() < MOST_REPORTED && !sharing.reported.contains(&cause) {
+            sharing.reported.push(cause.clone());
+            drop(sharing);
+            Err::<(), _>(cause).or_report(&self.node());
         }
     }
 

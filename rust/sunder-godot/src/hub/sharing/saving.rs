@@ -38,6 +38,7 @@ impl Hub {
         let keepsakes =
             pieces.iter().filter_map(|piece| Some(self.keepsake_of(piece, scene.body(piece.id)?.lineage)));
         let mut draft = Draft::new(&scene, labels, keepsakes.collect());
+        draft.joints = self.ragdoll_joints();
         self.pending_kicks().into_iter().for_each(|(id, kick)| draft.kick(id, kick));
         draft
     }
