@@ -9,20 +9,28 @@ const MARGIN := 9
 const BAY := 20
 
 var bays := Vector2i(3, 3)
-## What each storey is built of, from the ground up.
-var storeys: Array[int] = [Stuff.BRICK, Stuff.CREAM]
-var roof := Stuff.TILE
 var gable_in_front := true
-var shutters := Stuff.SHUTTER
 ## The stripes of the awnings over a shop's windows. With air, it is no shop.
 var awning := Stuff.AIR
 
+var _storeys: Array[int]
+var _roof: int
+var _shutters: int
 var _sketch: Sketch
+
+
+## `storeys` has what each is built of, from the ground up.
+func _init(
+	storeys: Array[int] = [Stuff.BRICK, Stuff.CREAM], roof := Stuff.TILE, shutters := Stuff.SHUTTER
+) -> void:
+	_storeys = storeys
+	_roof = roof
+	_shutters = shutters
 
 
 func to_model() -> DestructibleModel:
 	var size := bays * BAY + Vector2i.ONE * 2 * MARGIN
-	var sketch := Sketch.new(Vector3i(size.x, storeys.size() * STOREY + size.x, size.y))
+	var sketch := Sketch.new(Vector3i(size.x, _storeys.size() * STOREY + size.x, size.y))
 	draw(sketch, Vector2i.ONE * MARGIN)
 	return sketch.model
 
@@ -31,7 +39,7 @@ func draw(sketch: Sketch, corner: Vector2i) -> void:
 	_sketch = sketch
 	var footprint := Rect2i(corner, bays * BAY)
 	var inside := footprint.grow(-WALL)
-	for level in storeys.size():
+	for level in _storeys.size():
 		sketch.each_wall(footprint, _draw_wall.bind(level))
 		var ceiling := Vector3i(inside.position.x, (level + 1) * STOREY - 1, inside.position.y)
 		sketch.box(Stuff.PLANK, ceiling, Vector3i(inside.size.x, 1, inside.size.y))
@@ -54,8 +62,8 @@ func _furnish(corner: Vector3i, room: Vector2i) -> void:
 
 func _draw_wall(length: int, side: int, level: int) -> void:
 	var y := level * STOREY
-	var is_framed := _is_plaster(storeys[level])
-	_sketch.box(storeys[level], Vector3i(0, y, 0), Vector3i(length - WALL, STOREY, WALL))
+	var is_framed := _is_plaster(_storeys[level])
+	_sketch.box(_storeys[level], Vector3i(0, y, 0), Vector3i(length - WALL, STOREY, WALL))
 	var band := Stuff.TIMBER if is_framed else Stuff.TRIM
 	_sketch.box(band, Vector3i(-1, y + STOREY - 2, -1), Vector3i(length + 2, 2, 2))
 	if level == 0:
@@ -75,13 +83,13 @@ func _draw_wall(length: int, side: int, level: int) -> void:
 func _draw_door(x: int) -> void:
 	_sketch.arch(Stuff.TRIM, Vector3i(x - 2, 0, -1), Vector3i(16, 25, 2))
 	_sketch.arch(Stuff.AIR, Vector3i(x, 0, -1), Vector3i(12, 23, 2))
-	_sketch.arch(shutters, Vector3i(x, 0, 1), Vector3i(12, 23, 1))
+	_sketch.arch(_shutters, Vector3i(x, 0, 1), Vector3i(12, 23, 1))
 	_sketch.box(Stuff.GOLD, Vector3i(x + 2, 10, 0), Vector3i.ONE)
 	_sketch.box(Stuff.STONE, Vector3i(x - 2, 0, -3), Vector3i(16, 1, 4))
 
 
 func _draw_shop_window(x: int) -> void:
-	_sketch.box(shutters, Vector3i(x, 5, -1), Vector3i(14, 18, 3))
+	_sketch.box(_shutters, Vector3i(x, 5, -1), Vector3i(14, 18, 3))
 	_sketch.box(Stuff.AIR, Vector3i(x + 1, 7, -1), Vector3i(12, 15, 2))
 	_sketch.box(Stuff.GLASS, Vector3i(x + 1, 7, 1), Vector3i(12, 15, 1))
 	for stripe in 7:
@@ -92,7 +100,7 @@ func _draw_shop_window(x: int) -> void:
 
 func _draw_window(at: Vector3i, has_shutters: bool) -> void:
 	if has_shutters:
-		_sketch.box(shutters, at + Vector3i(-3, 0, -1), Vector3i(14, 13, 1))
+		_sketch.box(_shutters, at + Vector3i(-3, 0, -1), Vector3i(14, 13, 1))
 		_sketch.box(Stuff.PLANK, at + Vector3i(-1, -2, -2), Vector3i(10, 2, 2))
 	else:
 		_sketch.box(Stuff.TRIM, at + Vector3i(-1, 13, -1), Vector3i(10, 2, 2))
@@ -108,13 +116,13 @@ func _draw_window(at: Vector3i, has_shutters: bool) -> void:
 
 
 func _draw_roof(length: int, side: int) -> void:
-	var base := storeys.size() * STOREY
+	var base := _storeys.size() * STOREY
 	if (side % 2 == 0) == gable_in_front:
 		_draw_gable(length, base)
 		return
 	var half_span := bays[0 if gable_in_front else 1] * BAY / 2
 	for z in range(-EAVES, half_span, 2):
-		_sketch.box(roof, Vector3i(-3, base + z, z), Vector3i(length + 6, 3, 2))
+		_sketch.box(_roof, Vector3i(-3, base + z, z), Vector3i(length + 6, 3, 2))
 		_sketch.box(Stuff.PLANK, Vector3i(-2, base + z - 1, z), Vector3i(length + 4, 1, 2))
 	if side == 0:
 		for x in range(BAY / 2, length, 2 * BAY):
@@ -135,11 +143,11 @@ func _draw_dormer(sill: Vector3i) -> void:
 	_sketch.box(Stuff.GLASS, sill + Vector3i(-3, 2, 1), Vector3i(6, 7, 1))
 	for step in 4:
 		var corner := sill + Vector3i(2 * step - 7, 10 + step, -1)
-		_sketch.box(roof, corner, Vector3i(14 - 4 * step, 1, 12 + step))
+		_sketch.box(_roof, corner, Vector3i(14 - 4 * step, 1, 12 + step))
 
 
 func _draw_gable(length: int, base: int) -> void:
-	var kind := storeys[-1]
+	var kind := _storeys[-1]
 	for y in range(2, length / 2, 2):
 		_sketch.box(kind, Vector3i(y, base + y - 2, 0), Vector3i(length - 2 * y, 2, WALL))
 	if _is_plaster(kind):

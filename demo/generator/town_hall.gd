@@ -9,10 +9,8 @@ var _sketch := Sketch.new(Vector3i(108, 200, 84))
 
 
 func to_model() -> DestructibleModel:
-	var hall := House.new()
+	var hall := House.new([Stuff.BRICK, Stuff.BRICK], Stuff.SLATE)
 	hall.bays = Vector2i(5, 2)
-	hall.storeys = [Stuff.BRICK, Stuff.BRICK]
-	hall.roof = Stuff.SLATE
 	hall.gable_in_front = false
 	hall.draw(_sketch, Vector2i(4, 4))
 	_sketch.each_wall(TOWER, _draw_shaft)

@@ -3,16 +3,16 @@ extends SceneTree
 ## godot --path demo --fixed-fps 60 --script res://pictures/film.gd -- --out FILE.webp
 
 const SIZE := Vector2i(880, 440)
-const VIEWPOINT := Vector3(-9, 8.5, 27)
-const FOCUS := Vector3(1.5, 6, -3)
-const TICKS := 420
+const VIEWPOINT := Vector3(-6, 7.5, 28.5)
+const FOCUS := Vector3(2.5, 6.6, -3)
+const TICKS := 380
 const TICKS_PER_FRAME := 4
 const QUALITY := 55
 ## The tick at which each rocket is fired, from where, and at what.
 const ROCKETS: Dictionary[int, Array] = {
-	4: [Vector3(-2, 7, 14), Vector3(-8.9, 7.4, -3.8)],
-	16: [Vector3(10, 7, 22), Vector3(16.7, 0.5, 5)],
-	34: [Vector3(4, 9, 8), Vector3(-8.2, 7.6, -6)],
+	0: [Vector3(-2, 7, 14), Vector3(-8.9, 6, -3.8)],
+	24: [Vector3(4, 9, 8), Vector3(-8.2, 6.4, -6)],
+	56: [Vector3(2, 7, 20), Vector3(16.7, 0.5, 5)],
 }
 
 var _screen := SubViewport.new()
@@ -31,7 +31,7 @@ func _initialize() -> void:
 	await create_timer(1.0).timeout
 	town.world.flush()
 	town.stage.overlay.hide()
-	town.stage.camera.fov = 40.0
+	town.stage.camera.fov = 42.0
 	town.stage.belt.select(Toolbelt.TOOLS.keys().find("Rocket"))
 	var files := PackedStringArray()
 	for tick in TICKS:

@@ -16,6 +16,8 @@ func _ready() -> void:
 	lawn.breakable = false
 	var region := NavigationRegion3D.new()
 	region.navigation_mesh = NavigationMesh.new()
+	# Else fragments that come to rest in the breach may shut it again.
+	navigation.min_rubble_size = 2.5
 	region.add_child(navigation)
 	add_child(region)
 

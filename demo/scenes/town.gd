@@ -4,38 +4,6 @@ extends Exhibit
 
 const SEA_BED := Island.BOUNDS.position.y + Island.CELL
 const WATERLINE := -1.3
-## Place, width in bays, storeys, roof, shutters, awning, and whether the gable is in front.
-const HOUSES: Array[Array] = [
-	[Vector2(-26.4, -6), 3, [Stuff.STONE, Stuff.BLUE], Stuff.TILE, Stuff.CANVAS, Stuff.AIR, false],
-	[
-		Vector2(-19.3, -7.5),
-		3,
-		[Stuff.BRICK, Stuff.CREAM],
-		Stuff.TILE,
-		Stuff.SHUTTER,
-		Stuff.RED_CANVAS,
-		true
-	],
-	[Vector2(-0.4, -7), 3, [Stuff.STONE, Stuff.OCHRE], Stuff.TILE, Stuff.NAVY, Stuff.NAVY, true],
-	[
-		Vector2(0.6, -15.5),
-		3,
-		[Stuff.TAN_BRICK, Stuff.ROSE, Stuff.ROSE],
-		Stuff.SLATE,
-		Stuff.CANVAS,
-		Stuff.AIR,
-		false
-	],
-	[
-		Vector2(-26.4, 3),
-		2,
-		[Stuff.TAN_BRICK, Stuff.MINT],
-		Stuff.SLATE,
-		Stuff.RED_CANVAS,
-		Stuff.AIR,
-		true
-	],
-]
 const TREES: Array[Vector2] = [
 	Vector2(-21.5, 10.5),
 	Vector2(2, -0.5),
@@ -75,9 +43,8 @@ const BUSHES: Array[Vector2] = [
 
 var ground: DestructibleVoxel
 var hall: DestructibleVoxel
-var houses: Array[DestructibleVoxel] = []
-var water_tower: DestructibleVoxel
-var chimney: DestructibleVoxel
+var shop: DestructibleVoxel
+var factory: DestructibleVoxel
 var stalls: Array[DestructibleVoxel] = []
 var lamp_posts: Array[DestructibleVoxel] = []
 var drums: Array[DestructibleVoxel] = []
@@ -92,6 +59,7 @@ func _ready() -> void:
 	ground.color_variation = 0.1
 	($Sea as Sea).surround(island, WATERLINE)
 	stage.sink_floor(Island.BOUNDS.position.y)
+	_build_houses()
 	_build_square()
 	_build_harbor()
 	_build_works()
@@ -99,17 +67,26 @@ func _ready() -> void:
 	_plant()
 
 
-func _build_square() -> void:
+func _build_houses() -> void:
 	hall = add_body(TownHall.new().to_model(), Vector3(-10, 0, -7.5))
-	for plan in HOUSES:
-		var house := House.new()
-		house.bays.x = plan[1]
-		house.storeys.assign(plan[2])
-		house.roof = plan[3]
-		house.shutters = plan[4]
-		house.awning = plan[5]
-		house.gable_in_front = plan[6]
-		houses.append(_set_down(house.to_model(), plan[0]))
+	var inn := House.new([Stuff.STONE, Stuff.BLUE], Stuff.TILE, Stuff.CANVAS)
+	inn.gable_in_front = false
+	_set_down(inn.to_model(), Vector2(-26.4, -6))
+	var bakery := House.new([Stuff.BRICK, Stuff.CREAM], Stuff.TILE, Stuff.SHUTTER)
+	bakery.awning = Stuff.RED_CANVAS
+	_set_down(bakery.to_model(), Vector2(-19.3, -7.5))
+	var chandlery := House.new([Stuff.STONE, Stuff.OCHRE], Stuff.TILE, Stuff.NAVY)
+	chandlery.awning = Stuff.NAVY
+	shop = _set_down(chandlery.to_model(), Vector2(-0.4, -7))
+	var flats := House.new([Stuff.TAN_BRICK, Stuff.ROSE, Stuff.ROSE], Stuff.SLATE, Stuff.CANVAS)
+	flats.gable_in_front = false
+	_set_down(flats.to_model(), Vector2(0.6, -15.5))
+	var cottage := House.new([Stuff.TAN_BRICK, Stuff.MINT], Stuff.SLATE, Stuff.RED_CANVAS)
+	cottage.bays.x = 2
+	_set_down(cottage.to_model(), Vector2(-26.4, 3))
+
+
+func _build_square() -> void:
 	add_body(Market.fountain(), Vector3(-10, 0, 5))
 	robot.position = Vector3(-10, 0, 5)
 	add_child(robot)
@@ -136,9 +113,9 @@ func _build_harbor() -> void:
 
 
 func _build_works() -> void:
-	add_body(Factory.new().to_model(), Vector3(24.5, 0, -8))
-	chimney = add_body(Factory.chimney(), Vector3(16, 0, -12))
-	water_tower = add_body(Structures.water_tower(), Vector3(19, 0, 3))
+	factory = add_body(Factory.new().to_model(), Vector3(24.5, 0, -8))
+	add_body(Factory.chimney(), Vector3(16, 0, -12))
+	add_body(Structures.water_tower(), Vector3(19, 0, 3))
 	add_body(Structures.power_line(2), Vector3(22.5, 0, 12))
 	var mast := add_body(Factory.mast(), Vector3(28.1, 0, -4))
 	var lift := Machine.new(mast, Vector3i(6, 95, 0), _raise_lift)

@@ -10,10 +10,10 @@ static func flash(parent: Node, at: Vector3, radius: float) -> void:
 	light.position = at
 	light.omni_range = 3.5 * radius
 	light.light_color = Color("ffa850")
-	light.light_energy = 3.0 * radius
+	light.light_energy = 1.0 * radius
 	parent.add_child(light)
 	var fade := light.create_tween().set_trans(Tween.TRANS_QUAD).set_ease(Tween.EASE_OUT)
-	fade.tween_property(light, "light_energy", 0.0, 0.18 * radius)
+	fade.tween_property(light, "light_energy", 0.0, 0.13 * radius)
 	fade.tween_callback(light.queue_free)
 
 

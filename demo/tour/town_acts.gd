@@ -33,7 +33,7 @@ func _walk() -> void:
 
 
 func _use_hand_tools() -> void:
-	var house := _town.houses[2]
+	var house := _town.shop
 	await _expect_hole(KEY_1, house, Vector3(-2.4, 4.2, 2), Vector3(-2.6, 4.2, -4), 0.3)
 	await _expect_hole(KEY_4, house, Vector3(5, 1.6, -8), Vector3(2.6, 1.6, -8), 0.0)
 	await _expect_hole(KEY_6, _town.ground, Vector3(25, 2, 10), Vector3(27.5, 1, 7.5), 0.0)
