@@ -99,7 +99,7 @@ func _build_harbor() -> void:
 	add_body(Structures.arch_bridge(), Vector3(8.5, SEA_BED, 8))
 	add_body(Structures.pier(), Vector3(-8, SEA_BED, 23)).support = DestructibleVoxel.SUPPORT_BOTTOM
 	for boat: DestructibleVoxel in [
-		add_body(Market.boat(Stuff.NAVY), Vector3(-16, WATERLINE - 0.2, 16.5)),
+		add_body(Market.boat(Stuff.NAVY), Vector3(-24, WATERLINE - 0.2, 16.5)),
 		add_body(Market.boat(Stuff.RED_CANVAS), Vector3(27, WATERLINE - 0.2, 16.5)),
 	]:
 		boat.support = DestructibleVoxel.SUPPORT_BOTTOM

@@ -106,7 +106,7 @@ impl Kind {
             Self::Smoke => Puff { lifetime: 4.0, rise: 1.5, growth: 2.2, age: -0.25, ..cloud },
             Self::Flame => Puff { lifetime: 0.8, rise: 1.7, stretch: 0.6, growth: 0.2, ..flame },
             Self::Fireball => Puff { lifetime: 0.7, rise: 2.5, growth: 1.3, size: 0.8 * size, ..flame },
-            Self::Spark => Puff { lifetime: 1.1, rise: -2.5, growth: -0.5, size: 0.1 * size, ..flame },
+            Self::Spark => Puff { lifetime: 1.1, rise: -2.5, growth: -0.5, size: 0.07 * size, ..flame },
         }
     }
 }
