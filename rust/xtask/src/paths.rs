@@ -57,6 +57,14 @@ pub fn pass_vox_dir(command: &mut Command) -> Result<()> {
     Ok(())
 }
 
+/// A folder that is not there is no error.
+pub fn remove_folder(dir: &Path) -> Result<()> {
+    if dir.exists() {
+        fs::remove_dir_all(dir).with_context(|| format!("cannot delete {}", dir.display()))?;
+    }
+    Ok(())
+}
+
 /// The files below `dir`, relative to it and sorted, without the `excluded` relative paths.
 pub fn files_below(dir: &Path, excluded: &[&str]) -> Result<Vec<PathBuf>> {
     let is_excluded = |path: &Path| excluded.iter().any(|name| path == dir.join(name));

@@ -9,7 +9,7 @@ use std::process::Command;
 
 use anyhow::{Context, Result};
 
-use crate::process;
+use crate::{paths, process};
 
 const SUITE: &str = "forky";
 const KEYRING: &str = "/usr/share/keyrings/debian-archive-keyring.gpg";
@@ -36,9 +36,7 @@ pub fn software_vulkan_driver(executable: &Path) -> Option<PathBuf> {
 pub fn unpack(cache: &Path) -> Result<PathBuf> {
     let (prefix, executable) = (cache.join(PREFIX), executable(cache));
     eprintln!("Unpacking Godot from Debian {SUITE} into {}", prefix.display());
-    if prefix.exists() {
-        fs::remove_dir_all(&prefix)?;
-    }
+    paths::remove_folder(&prefix)?;
     // The executable names its final folder, so the work cannot be staged elsewhere.
     if let Err(error) = fill(&prefix, &executable) {
         fs::remove_dir_all(&prefix).ok();

@@ -10,6 +10,8 @@ use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
 use sha2::{Digest, Sha512};
 use ureq::{Agent, Proxy};
 
+use crate::paths;
+
 const VERSION: &str = "4.6.3-stable";
 const RELEASES: &str = "https://github.com/godotengine/godot/releases/download";
 /// Names a server to use in place of [`RELEASES`].
@@ -91,9 +93,7 @@ impl Release {
         ensure!(executable.is_file(), "it holds no {}", self.executable_in_archive);
         #[cfg(unix)]
         fs::set_permissions(executable, std::os::unix::fs::PermissionsExt::from_mode(0o755))?;
-        if folder(cache).exists() {
-            fs::remove_dir_all(folder(cache))?;
-        }
+        paths::remove_folder(&folder(cache))?;
         Ok(fs::rename(staged, folder(cache))?)
     }
 }

@@ -61,10 +61,8 @@ fn enable_runner(project: &Path) -> io::Result<()> {
 pub fn run(suite: &Suite, addon: &Addon, on_outcome: impl FnMut(Outcome)) -> Result<()> {
     let folder = paths::repository().join("target/editor-tests");
     let (project, home) = (folder.join("project"), folder.join("home"));
-    for stale in [&project, &home] {
-        fs::remove_dir_all(stale)
-            .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })?;
-    }
+    paths::remove_folder(&project)?;
+    paths::remove_folder(&home)?;
     install::copy_folder(suite.project, &project, &[".godot", "addons", "bench", "cases", "examples"])?;
     addon.install(&project)?;
     enable_runner(&project)?;
