@@ -7,6 +7,7 @@ const BodyGizmos := preload("body_gizmos.gd")
 const CallerGizmos := preload("caller_gizmos.gd")
 const Dropping := preload("dropping.gd")
 const ExportFilter := preload("export_filter.gd")
+const HelpWaiter := preload("help_waiter.gd")
 const PaletteInspector := preload("palette_inspector.gd")
 const Toolbar := preload("toolbar.gd")
 
@@ -30,6 +31,8 @@ func _enter_tree() -> void:
 	_plugin.add_control_to_container(EditorPlugin.CONTAINER_SPATIAL_EDITOR_MENU, _toolbar)
 	_plugin.add_undo_redo_inspector_hook_callback(_remember_before_preset)
 	add_child(Dropping.new(_plugin))
+	if DisplayServer.get_name() == "headless":
+		add_child(HelpWaiter.new())
 	for change: Signal in [
 		EditorInterface.get_editor_undo_redo().history_changed,
 		EditorInterface.get_editor_undo_redo().version_changed,

@@ -93,7 +93,7 @@ pub fn replace_file(source: &Path, destination: &Path) -> Result<()> {
     replace().with_context(|| format!("cannot copy {} to {}", source.display(), destination.display()))
 }
 
-/// Without this entry a game does not load the extension, and the first import aborts at exit.
+/// Without this entry a game does not load the extension until the editor has run.
 fn list_extension(project: &Path) -> io::Result<()> {
     let settings = fs::read_to_string(project.join("project.godot"))?;
     let is_visible = settings.lines().any(|line| line == "config/use_hidden_project_data_directory=false");

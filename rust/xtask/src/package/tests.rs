@@ -30,8 +30,6 @@ mod on_linux {
     use super::*;
     use crate::cargo::Profile;
     use crate::godot::{self, Godot};
-    use crate::log::Log;
-    use crate::process::{self, Deadline};
 
     const TIMEOUT: Duration = Duration::from_secs(300);
 
@@ -52,16 +50,6 @@ mod on_linux {
             Some(folder) => folder.join("public/monu9.vox"),
             None => paths::repository().join("demo/models/town_hall.vox"),
         }
-    }
-
-    /// The editor must find the extension and import the model in one go. Godot aborts when it quits
-    /// right after finding any extension (godotengine/godot#111048), so only the log counts.
-    fn import_for_the_first_time(godot: &Godot, project: &Path) {
-        let mut command = godot.command(project).unwrap();
-        command.args(["--headless", "--import"]);
-        let mut log = Log::default();
-        process::stream(command, Deadline::after(TIMEOUT), |line, _| _ = log.read(line)).unwrap();
-        assert_eq!(log.problems(&[]), [""; 0]);
     }
 
     /// What `game/game.gd` reports.
@@ -96,7 +84,8 @@ mod on_linux {
         let options =
             format!("custom_template/release={template:?}\nbinary_format/architecture={architecture:?}");
         fs::write(project.join("export_presets.cfg"), preset + &options).unwrap();
-        import_for_the_first_time(&godot, &project);
+        // The editor must find the extension, import the model and quit in one go.
+        godot.import(&project).unwrap();
 
         let in_project = play(godot.command(&project).unwrap());
         for count in ["removed_voxels", "fragments", "example_removed_voxels"] {
