@@ -98,3 +98,19 @@ func test_an_impulse_pushes_the_games_bodies_on_the_masks_layers():
 	await ticks(3)
 	check_near(crates[0].linear_velocity.x, 5.0, 0.1)
 	check_near(crates[1].linear_velocity.x, 0.0, 0.001)
+
+
+func test_the_world_tells_of_each_hit_and_of_the_games_own_bodies_alone():
+	var heard := []
+	world.hit_completed.connect(func(result): heard.append(result.request.damage_kind))
+	world.body_destroyed.connect(heard.append)
+	var drum := add_body(block(PILLAR), {"explosion_radius": 0.3})
+	destroy(add_piece(PILLAR, Vector3.RIGHT * 9))
+	var caller := add_caller({"radius": 3.0, "damage_kind": DestructionRequest.DAMAGE_MELEE})
+	caller.explode()
+	caller.free()
+	world.clear_pieces()
+	await ticks(5)
+	var kinds := [DestructionRequest.DAMAGE_GENERIC, drum, DestructionRequest.DAMAGE_MELEE]
+	check_eq(heard, kinds + [DestructionRequest.DAMAGE_BLAST])
+	check_eq([DestructionRequest.SHAPE_BOX, DestructionRequest2D.SHAPE_CAPSULE], [1, 2])

@@ -103,3 +103,11 @@ func test_a_piece_may_go_to_the_pool_from_within_an_area():
 	piece.return_to_pool()
 	await ticks(3)
 	check_eq([area.get_overlapping_bodies(), piece.tree_exiting.get_connections()], [[], []])
+
+
+func test_a_sprite_that_is_unfrozen_comes_loose():
+	var sprite := add_sprite(slab(8, 8))
+	await ticks(3)
+	sprite.freeze = false
+	await ticks(10)
+	check(sprite.get_state() == LOOSE and sprite.position.y > 5)

@@ -209,6 +209,7 @@ func test_a_bad_save_is_refused_with_its_cause_and_changes_nothing() -> void:
 	var copy := add_level()
 	var untouched := copy.world.get_state_hash()
 	for case in [
+		[PackedByteArray(), ERR_FILE_CORRUPT, "it is empty"],
 		[bytes.slice(0, 900), ERR_FILE_CORRUPT, "cut short"],
 		[changed.call(500, bytes[500] ^ 1), ERR_FILE_CORRUPT, "checksum"],
 		[changed.call(8, 0x7f), ERR_OUT_OF_MEMORY, "over the limit"],

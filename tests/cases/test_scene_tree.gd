@@ -224,3 +224,27 @@ func test_a_push_moves_rubble_and_the_whole_that_a_body_is_part_of():
 	await ticks(10)
 	for body in pieces + tops:
 		check_near(fposmod(body.position.y, 7.0 if body != tops[1] else 7.4), 0.42, 0.12, str(body))
+
+
+func test_a_body_can_be_thrown_in_the_frame_in_which_it_comes_loose():
+	var crates := range(3).map(func(z): return add_block(Vector3i.ONE * 5, Vector3.BACK * z))
+	await ticks(3)
+	crates[0].apply_preset("crate")
+	check(crates[0].mass < 125 * CONCRETE_VOXEL_MASS / 2, "it weighs as wood at once")
+	crates[0].apply_central_impulse(Vector3.RIGHT * 6 * crates[0].mass)
+	crates[1].support = DestructibleVoxel.SUPPORT_NONE
+	crates[2].freeze = false
+	for crate in crates.slice(1):
+		crate.linear_velocity = Vector3.RIGHT * 6
+	await ticks(10)
+	check_eq(states_of(crates), [DISCONNECTED, DISCONNECTED, DISCONNECTED])
+	for crate in crates:
+		check_near(crate.linear_velocity.x, 6, 0.3, str(crates.find(crate)))
+
+
+func test_a_standing_body_weighs_what_its_new_scale_says():
+	var wall := add_wall()
+	await ticks(3)
+	wall.scale = Vector3.ONE * 2
+	await ticks(2)
+	check_near(wall.mass, 8 * 2700 * CONCRETE_VOXEL_MASS, 1.0)

@@ -5,7 +5,7 @@ using Godot;
 
 namespace Sunder;
 
-/// <summary>A body of voxels that hits carve, and whose parts fall when they lose their support. Give it a <c>model</c> and add it to the scene. It needs no collision shape and no manager. The pieces that break off are nodes of this class too. The addon owns <c>freeze</c> and <c>freeze_mode</c>, and <c>mass</c>, which <c>mass_override</c> scales. A copy made with <c>duplicate()</c> starts whole.</summary>
+/// <summary>A body of voxels that hits carve, and whose parts fall when they lose their support. Give it a <c>model</c> and add it to the scene. It needs no collision shape and no manager. The pieces that break off are nodes of this class too. The addon owns <c>freeze</c> and <c>freeze_mode</c>, and <c>mass</c>, which <c>mass_override</c> scales. Turning <c>freeze</c> off in a game sets <c>support</c> to <c>SUPPORT_NONE</c>. A copy made with <c>duplicate()</c> starts whole.</summary>
 public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
 {
     /// <summary>Makes a new one.</summary>

@@ -16,6 +16,34 @@ public sealed partial class DestructionRequest : Wrapper<RefCounted>
     /// <summary>The wrapper of an object, or null if it is null, freed or of another class.</summary>
     public static DestructionRequest Wrap(GodotObject instance) => WrapAs(instance, "DestructionRequest", it => new DestructionRequest(it));
 
+    /// <summary>The <c>DAMAGE_</c> constants.</summary>
+    public enum DamageEnum
+    {
+        /// <summary>Damage of no special kind.</summary>
+        Generic = 0,
+        /// <summary>An explosion. Fragile voxels burst wherever it reaches.</summary>
+        Blast = 1,
+        /// <summary>Leaves a mark and chips even where nothing breaks.</summary>
+        Bullet = 2,
+        /// <summary>A blow by hand or tool.</summary>
+        Melee = 3,
+        /// <summary>A collision.</summary>
+        Impact = 4,
+        /// <summary>Also sets fire to what can burn.</summary>
+        Fire = 5,
+    }
+
+    /// <summary>The <c>SHAPE_</c> constants.</summary>
+    public enum ShapeEnum
+    {
+        /// <summary>As in <c>DestructionCaller</c>.</summary>
+        Sphere = 0,
+        /// <summary>As in <c>DestructionCaller</c>.</summary>
+        Box = 1,
+        /// <summary>As in <c>DestructionCaller</c>.</summary>
+        Capsule = 2,
+    }
+
     /// <summary>Where the shape is. Its scale is ignored.</summary>
     public Transform3D Transform
     {
@@ -24,9 +52,9 @@ public sealed partial class DestructionRequest : Wrapper<RefCounted>
     }
 
     /// <summary>One of <c>DestructionCaller</c>'s <c>SHAPE_</c> constants.</summary>
-    public DestructionCaller.ShapeEnum Shape
+    public DestructionRequest.ShapeEnum Shape
     {
-        get => Base.Get(_shape).As<DestructionCaller.ShapeEnum>();
+        get => Base.Get(_shape).As<DestructionRequest.ShapeEnum>();
         set => Base.Set(_shape, Variant.From(value));
     }
 
@@ -66,9 +94,9 @@ public sealed partial class DestructionRequest : Wrapper<RefCounted>
     }
 
     /// <summary>Picks the world's multiplier: one of <c>DestructionCaller</c>'s <c>DAMAGE_</c> constants.</summary>
-    public DestructionCaller.DamageEnum DamageKind
+    public DestructionRequest.DamageEnum DamageKind
     {
-        get => Base.Get(_damage_kind).As<DestructionCaller.DamageEnum>();
+        get => Base.Get(_damage_kind).As<DestructionRequest.DamageEnum>();
         set => Base.Set(_damage_kind, Variant.From(value));
     }
 

@@ -16,6 +16,34 @@ public sealed partial class DestructionRequest2D : Wrapper<RefCounted>
     /// <summary>The wrapper of an object, or null if it is null, freed or of another class.</summary>
     public static DestructionRequest2D Wrap(GodotObject instance) => WrapAs(instance, "DestructionRequest2D", it => new DestructionRequest2D(it));
 
+    /// <summary>The <c>DAMAGE_</c> constants.</summary>
+    public enum DamageEnum
+    {
+        /// <summary>Damage of no special kind.</summary>
+        Generic = 0,
+        /// <summary>An explosion. Fragile voxels burst wherever it reaches.</summary>
+        Blast = 1,
+        /// <summary>Leaves a mark and chips even where nothing breaks.</summary>
+        Bullet = 2,
+        /// <summary>A blow by hand or tool.</summary>
+        Melee = 3,
+        /// <summary>A collision.</summary>
+        Impact = 4,
+        /// <summary>Also sets fire to what can burn.</summary>
+        Fire = 5,
+    }
+
+    /// <summary>The <c>SHAPE_</c> constants.</summary>
+    public enum ShapeEnum
+    {
+        /// <summary>As in <c>DestructionCaller2D</c>.</summary>
+        Circle = 0,
+        /// <summary>As in <c>DestructionCaller2D</c>.</summary>
+        Rectangle = 1,
+        /// <summary>As in <c>DestructionCaller2D</c>.</summary>
+        Capsule = 2,
+    }
+
     /// <summary>Where the shape is. Its scale and skew are ignored.</summary>
     public Transform2D Transform
     {
@@ -24,9 +52,9 @@ public sealed partial class DestructionRequest2D : Wrapper<RefCounted>
     }
 
     /// <summary>One of <c>DestructionCaller2D</c>'s <c>SHAPE_</c> constants.</summary>
-    public DestructionCaller2D.ShapeEnum Shape
+    public DestructionRequest2D.ShapeEnum Shape
     {
-        get => Base.Get(_shape).As<DestructionCaller2D.ShapeEnum>();
+        get => Base.Get(_shape).As<DestructionRequest2D.ShapeEnum>();
         set => Base.Set(_shape, Variant.From(value));
     }
 
@@ -66,9 +94,9 @@ public sealed partial class DestructionRequest2D : Wrapper<RefCounted>
     }
 
     /// <summary>As in <c>DestructionCaller2D.damage_kind</c>.</summary>
-    public DestructionCaller2D.DamageEnum DamageKind
+    public DestructionRequest2D.DamageEnum DamageKind
     {
-        get => Base.Get(_damage_kind).As<DestructionCaller2D.DamageEnum>();
+        get => Base.Get(_damage_kind).As<DestructionRequest2D.DamageEnum>();
         set => Base.Set(_damage_kind, Variant.From(value));
     }
 

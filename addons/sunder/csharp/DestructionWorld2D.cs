@@ -346,7 +346,7 @@ public sealed partial class DestructionWorld2D : Wrapper<Node>
     public string Validate() =>
         Base.Call(_validate).As<string>();
 
-    /// <summary>A sprite has emitted <c>destroyed</c>.</summary>
+    /// <summary>One of the game's own sprites has emitted <c>destroyed</c>. Pieces are left out.</summary>
     public event Action<DestructibleSprite> BodyDestroyed
     {
         add => Subscribe(_body_destroyed, value, Callable.From((Variant a0) => { if (IsHeard(value)) value(global::Sunder.DestructibleSprite.Wrap(a0.AsGodotObject())); }));
@@ -365,6 +365,16 @@ public sealed partial class DestructionWorld2D : Wrapper<Node>
 
     /// <summary>Await this for the next <see cref="GeometryChanged"/>.</summary>
     public SignalAwaiter WhenGeometryChanged() => Base.ToSignal(Base, _geometry_changed);
+
+    /// <summary>A hit has landed, whoever made it: a caller, <c>blast()</c>, <c>damage_at()</c>, <c>apply()</c> or an explosive.</summary>
+    public event Action<DestructionResult2D> HitCompleted
+    {
+        add => Subscribe(_hit_completed, value, Callable.From((Variant a0) => { if (IsHeard(value)) value(global::Sunder.DestructionResult2D.Wrap(a0.AsGodotObject())); }));
+        remove => Unsubscribe(_hit_completed, value);
+    }
+
+    /// <summary>Await this for the next <see cref="HitCompleted"/>.</summary>
+    public SignalAwaiter WhenHitCompleted() => Base.ToSignal(Base, _hit_completed);
 
     /// <summary>A piece has emitted <c>retiring</c>, and is about to be freed or pooled.</summary>
     public event Action<DestructibleSprite> PieceRetired
@@ -421,6 +431,7 @@ public sealed partial class DestructionWorld2D : Wrapper<Node>
     private static readonly StringName _get_bodies = "get_bodies";
     private static readonly StringName _get_state_hash = "get_state_hash";
     private static readonly StringName _get_stats = "get_stats";
+    private static readonly StringName _hit_completed = "hit_completed";
     private static readonly StringName _impact_damage = "impact_damage";
     private static readonly StringName _impact_multiplier = "impact_multiplier";
     private static readonly StringName _is_replaying = "is_replaying";

@@ -43,9 +43,13 @@ pub fn finite(property: &str, point: Vec3) -> Checked<Vec3> {
     Ok(point)
 }
 
-/// Whether a pose is finite and has a volume.
+/// Whether a pose is finite and has a volume, at a scale that the rules can work with.
 pub fn is_usable(pose: &Affine3) -> bool {
-    pose.is_finite() && pose.matrix3.determinant().is_normal()
+    let sides = crate::space::cell_size(pose);
+    pose.is_finite()
+        && pose.matrix3.determinant().is_normal()
+        && sides.min_element() > 1e-7
+        && sides.max_element() < 1e7
 }
 
 fn all_within(range: RangeInclusive<f32>, values: &[(&str, f32)]) -> Checked {

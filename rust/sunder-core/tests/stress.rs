@@ -556,3 +556,22 @@ fn public_models_stand_and_lose_little_more_to_small_hits() {
         }
     }
 }
+
+#[test]
+fn a_house_on_weak_ground_stands_through_holes_and_still_tips_over_an_edge() {
+    let weak = Material { strength: 0.01, ..Material::CONCRETE };
+    let ground = BodySpec {
+        traits: Traits { materials: Materials::new(weak, []), ..Traits::default() }.into(),
+        ..spec(block([80, 4, 60]), [-1.0, -0.4, -1.0], Support::Fixed)
+    };
+    let walls = grid_of(&[([0, 0, 0], [60, 40, 40], 1), ([3, 0, 3], [54, 37, 34], 0)]);
+    let mut scene = empty_scene();
+    let ids = enter(&mut scene, [ground, spec(walls, [0.0; 3], Support::Neighbors)]);
+    for x in [1.0, 2.6, 4.2] {
+        blast(&mut scene, [x, 0.8, 0.15], 0.75);
+        assert_eq!(run(&mut scene), Vec::<Vec<Failure>>::new(), "a hole at {x}");
+    }
+    cut(&mut scene, [5.0, -0.2, 2.0], [7.0, 0.4, 9.0]);
+    run(&mut scene);
+    assert!(is_free(&scene, ids[1]));
+}

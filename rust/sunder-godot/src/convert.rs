@@ -161,7 +161,11 @@ pub trait OrReport<T> {
 impl<T, E: std::fmt::Display> OrReport<T> for Result<T, E> {
     fn or_report(self, object: &impl Handle) -> Option<T> {
         let name = || object.object().map_or_else(|class| class, |object| name_of(&object));
-        self.map_err(|cause| godot_error!("{}: {}.", name(), cause.to_string().trim_end_matches('.'))).ok()
+        self.map_err(|cause| {
+            let cause = cause.to_string();
+            godot_error!("{}: {cause}{}", name(), if cause.ends_with(['.', '?']) { "" } else { "." })
+        })
+        .ok()
     }
 }
 

@@ -9,6 +9,9 @@ use super::voronoi::{Courses, Diagram};
 use super::{Fracture, Pattern};
 use crate::voxels::{CellBox, Grid};
 
+/// In cells. The distance to a seed farther away may be no number.
+const FARTHEST_SEED: f32 = 1e9;
+
 /// What is being broken.
 struct Stock<'a> {
     fracture: &'a Fracture<'a>,
@@ -30,7 +33,7 @@ pub(super) fn diagram(fracture: &Fracture, voxels: &Grid, random: &mut Rng) -> D
     let thin_axis =
         if fracture.is_flat { 2 } else { (bounds.size().as_vec3() * fracture.cell_size).min_position() };
     let stock = Stock { fracture, voxels, bounds, count, thin_axis };
-    match fracture.pattern {
+    let mut diagram = match fracture.pattern {
         Pattern::Radial => stock.radial(random),
         Pattern::Shards => stock.shards(random),
         Pattern::Slabs => stock.slabs(random),
@@ -39,7 +42,9 @@ pub(super) fn diagram(fracture: &Fracture, voxels: &Grid, random: &mut Rng) -> D
         Pattern::Clusters => stock.clusters(random),
         Pattern::Points if !fracture.settings.points.is_empty() => stock.own_points(),
         _ => stock.scattered(Vec3::ONE, random),
-    }
+    };
+    diagram.seeds.retain(|seed| seed.abs().cmplt(Vec3::splat(FARTHEST_SEED)).all());
+    if diagram.seeds.is_empty() { stock.plain(vec![bounds.center()], Vec3::ONE) } else { diagram }
 }
 
 impl Stock<'_> {

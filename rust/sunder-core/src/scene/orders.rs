@@ -165,7 +165,13 @@ impl Scene {
 
     pub(super) fn rescale(&mut self, id: BodyId, scale: Scale) {
         if id.is_shared() && self.body(id).is_some() {
-            self.logged(|| Command::Rescale(id, scale), |scene| scene.at_mut(id).scale = scale);
+            self.logged(
+                || Command::Rescale(id, scale),
+                |scene| {
+                    scene.at_mut(id).scale = scale;
+                    scene.stress.changed.insert(id);
+                },
+            );
         }
     }
 

@@ -63,7 +63,9 @@ impl Kind {
     }
 
     pub fn open<T: DeserializeOwned>(self, bytes: &[u8]) -> Result<T, Fault> {
-        if !self.signature.starts_with(&bytes[..bytes.len().min(4)]) {
+        if bytes.is_empty() {
+            return Err(Fault::Empty);
+        } else if !self.signature.starts_with(&bytes[..bytes.len().min(4)]) {
             return Err(Fault::Foreign(self.name));
         }
         let (header, packed) = bytes.split_first_chunk::<17>().ok_or(Fault::Truncated)?;

@@ -9,6 +9,8 @@ pub enum Fault {
     Newer(u8),
     #[error("it has {bytes} bytes, over the limit of {limit}")]
     TooLarge { bytes: usize, limit: usize },
+    #[error("it is empty. Is the file missing?")]
+    Empty,
     #[error("it is cut short")]
     Truncated,
     #[error("it is corrupt: {0}")]

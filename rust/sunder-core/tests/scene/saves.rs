@@ -141,7 +141,7 @@ fn a_bad_save_is_refused_with_its_cause() {
         loaded(&bytes).err().unwrap()
     };
     assert!(
-        (0..bytes.len()).step_by(7).all(|length| loaded(&bytes[..length]).err() == Some(Fault::Truncated))
+        (1..bytes.len()).step_by(7).all(|length| loaded(&bytes[..length]).err() == Some(Fault::Truncated))
     );
     assert_eq!(fault_with(0, b'X'), Fault::Foreign("save"));
     assert_eq!(fault_with(4, 2), Fault::Newer(2));

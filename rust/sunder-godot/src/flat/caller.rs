@@ -203,3 +203,5 @@ impl DestructionCaller2D {
         Some(shape)
     }
 }
+
+crate::nodes::damage_constants!(DestructionCaller2D);

@@ -79,6 +79,16 @@ pub struct DestructionRequest2D {
 
 #[godot_api]
 impl DestructionRequest2D {
+    /// As in [DestructionCaller2D].
+    #[constant]
+    const SHAPE_CIRCLE: i32 = 0;
+    /// As in [DestructionCaller2D].
+    #[constant]
+    const SHAPE_RECTANGLE: i32 = 1;
+    /// As in [DestructionCaller2D].
+    #[constant]
+    const SHAPE_CAPSULE: i32 = 2;
+
     /// A copy with lists of its own. It shares `frag_settings` and `user_data`.
     #[func(rename = clone)]
     fn cloned(&self) -> Gd<Self> {
@@ -165,3 +175,5 @@ impl DestructionRequest2D {
             .try_for_each(|(property, side)| within(0.0..=2.0 * farthest, property, side).map(drop))
     }
 }
+
+crate::nodes::damage_constants!(DestructionRequest2D);

@@ -169,7 +169,10 @@ impl IRigidBody2D for DestructibleSprite {
     }
 
     /// Godot changes these without a notification.
-    fn on_set(&mut self, property: StringName, _value: Variant) -> bool {
+    fn on_set(&mut self, property: StringName, value: Variant) -> bool {
+        if property == "freeze" && !value.booleanize() {
+            self.unbound(|node| hub::let_fall(node));
+        }
         if ["self_modulate", "light_mask", "visibility_layer"].iter().any(|&name| property == name) {
             self.base_mut().queue_redraw();
         }

@@ -58,7 +58,10 @@ impl INode for DestructionWorld2D {
 
 #[godot_api]
 impl DestructionWorld2D {
-    /// A sprite has emitted `destroyed`.
+    /// A hit has landed, whoever made it: a caller, `blast()`, `damage_at()`, `apply()` or an explosive.
+    #[signal]
+    fn hit_completed(result: Gd<DestructionResult2D>);
+    /// One of the game's own sprites has emitted `destroyed`. Pieces are left out.
     #[signal]
     fn body_destroyed(body: Gd<DestructibleSprite>);
     /// A new piece has landed in the scene.

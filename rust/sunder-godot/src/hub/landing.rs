@@ -228,7 +228,7 @@ impl Hub {
         landings.open = Changes::default();
         drop(landings);
         if Hub::find(self.key).is_some() {
-            outcomes.into_iter().for_each(|outcome| self.announce(|_| outcome.finish()));
+            outcomes.into_iter().for_each(|outcome| self.announce(|hub| outcome.finish(hub)));
         } else {
             let results = outcomes.into_iter().filter_map(|outcome| outcome.result);
             results.for_each(|mut result| result.complete());
@@ -389,7 +389,7 @@ impl Hub {
         }
         landing.outcomes.iter_mut().for_each(|outcome| outcome.tell_progress(self));
         if landing.fragments.is_empty() {
-            landing.outcomes.drain(..).for_each(|outcome| self.announce(|_| outcome.finish()));
+            landing.outcomes.drain(..).for_each(|outcome| self.announce(|hub| outcome.finish(hub)));
             landing.emptied.drain(..).for_each(|avatar| self.retire(avatar));
         }
         landing.fragments.is_empty()
@@ -463,7 +463,10 @@ impl Hub {
         for avatar in landing.destroyed.drain(..) {
             self.announce(move |hub| {
                 avatar.node().inspect(|node| emit(node, "destroyed", &[]));
-                avatar.node().inspect(|node| emit(&hub.node(), "body_destroyed", &[node.to_variant()]));
+                avatar
+                    .node()
+                    .filter(|_| !avatar.is_piece)
+                    .inspect(|node| emit(&hub.node(), "body_destroyed", &[node.to_variant()]));
             });
         }
         if !changed.is_empty() {

@@ -205,7 +205,7 @@ pub fn refresh_traits(node: &mut impl Embodied) {
     let node = &mut node.any();
     at_home(node, |hub, avatar| {
         hub.read_traits(avatar);
-        hub.fit_mass(avatar);
+        hub.weigh(avatar);
         hub.absorb_changes();
         hub.schedule_landing();
     });
@@ -224,6 +224,17 @@ pub fn refresh_support(node: &mut impl Embodied) {
         hub.read_pose(avatar.id);
         hub.run_rules(|scene, ground| scene.refresh_support(avatar.id, support, &mut { ground }));
     });
+}
+
+/// For a script that has turned `freeze` off.
+pub fn let_fall(node: &impl Embodied) {
+    let mut node = node.any();
+    let stands = |(hub, id): (Rc<Hub>, BodyId)| {
+        !hub.is_replica() && hub.snapshot(id).is_some_and(|body| !body.is_free)
+    };
+    if node.home().is_some_and(stands) {
+        node.set_deferred("support", &crate::nodes::DestructibleVoxel::SUPPORT_NONE.to_variant());
+    }
 }
 
 pub fn refresh_collider(node: &mut impl Embodied) {
@@ -363,6 +374,25 @@ impl Hub {
             Ok(traits) => self.scene.borrow_mut().set_traits(avatar.id, Arc::new(traits)),
             Err(_) if is_new_fault => _ = traits.or_report(&node),
             Err(_) => {}
+        }
+    }
+
+    /// At once, as a script may read `mass` next. A whole is weighed as it lands.
+    pub(super) fn weigh(&self, avatar: &Avatar) {
+        self.fit_mass(avatar);
+        let body = self.snapshot(avatar.id).filter(|body| body.riders.is_empty());
+        if let Some((mut node, body)) = avatar.landed_node().zip(body) {
+            node.set_mass(body.mass_properties().mass.max(super::physics::LEAST_MASS));
+        }
+    }
+
+    /// For what a script has done to the node of a standing body that has moved.
+    pub(super) fn follow_standing(&self, avatar: &Avatar, node: &AnyBody, is_rescaled: bool) {
+        if is_rescaled {
+            self.weigh(avatar);
+        }
+        if !node.is_flat() && !node.is_freeze_enabled() {
+            let_fall(node);
         }
     }
 

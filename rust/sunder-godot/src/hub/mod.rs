@@ -54,7 +54,7 @@ use sunder_core::workers::Workers;
 pub use debris::Removal;
 pub use members::spec_of;
 pub use members::{
-    Stash, enter, follow_model, leave, rebuild, refresh_collider, refresh_look, refresh_support,
+    Stash, enter, follow_model, leave, let_fall, rebuild, refresh_collider, refresh_look, refresh_support,
     refresh_traits, restore,
 };
 pub use physics::fit_of;

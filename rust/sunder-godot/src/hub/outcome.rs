@@ -48,7 +48,7 @@ impl Outcome {
         self.told = done;
     }
 
-    pub(super) fn finish(self) {
+    pub(super) fn finish(self, hub: &Hub) {
         let landed = |avatars| landed(self.dimension, avatars);
         let (fragments, islands) = (landed(&self.fragments), landed(&self.islands));
         for (source, pieces) in &self.broods {
@@ -69,6 +69,9 @@ impl Outcome {
             emit(caller, "fragments_completed", &[landed(&self.fragments).to_variant()]);
             emit(caller, "islands_created", &[landed(&self.islands).to_variant(), request]);
             emit(caller, "destruction_completed", &[result.to_variant()]);
+        }
+        if each!(&result, |it| it.bind().request.is_some() && it.bind().error.is_empty()) {
+            emit(&hub.node(), "hit_completed", &[result.to_variant()]);
         }
     }
 }

@@ -222,6 +222,15 @@ impl Hub {
             if is_unborn {
                 node.set_transform(transform_of(&body).engine());
             } else if plan.role != Role::Standing && plan.avatar.role.get() == Role::Standing {
+                // A script may have thrown it since it came loose.
+                if body.group == 0
+                    && plan.motion.linear == glam::Vec3::ZERO
+                    && plan.motion.angular == glam::Vec3::ZERO
+                {
+                    let (linear, angular) =
+                        (node.get_linear_velocity().core(), node.get_angular_velocity().core());
+                    plan.motion = Motion { center: body.mass_properties().center, linear, angular };
+                }
                 self.note_pivots(&plan.avatar);
                 self.loosen(&plan.avatar, &mut node, &body);
             }
@@ -280,6 +289,10 @@ impl Hub {
             }
             Role::Standing if !plan.has_new_tiles && old_role == Role::Standing => {}
             Role::Standing => {
+                if old_role == Role::Dynamic {
+                    node.set_linear_velocity(Vector3::ZERO);
+                    node.set_angular_velocity(Vector3::ZERO);
+                }
                 node.hold_still(body.group != 0 && !body.is_free);
                 figure.borrow_mut().stand(&node, mode, is_jolt);
             }
@@ -406,7 +419,7 @@ impl Hub {
     }
 }
 
-const LEAST_MASS: f32 = 1e-3;
+pub(super) const LEAST_MASS: f32 = 1e-3;
 const LEAST_INERTIA: f32 = 1e-5;
 
 /// A piece that is not in the tree yet is top-level, so its own transform is its global one.

@@ -170,6 +170,11 @@ impl Hub {
                 debris.set_awake(id, true);
             }
         }
+        drop(scene);
+        if avatar.role.get() == Role::Standing && pose != old_pose {
+            let growth = pose.matrix3.determinant() / old_pose.matrix3.determinant();
+            self.follow_standing(avatar, &node, (growth - 1.0).abs() > 1e-3);
+        }
     }
 
     pub(super) fn read_moved(&self) {

@@ -31,6 +31,10 @@ impl Hub {
 
     /// The node that moves a body, thawed if it was rubble.
     pub fn ready_to_move(&self, id: BodyId) -> Option<AnyBody> {
+        // It has come loose in this step, and physics does not know yet.
+        if self.avatar(id)?.role.get() == Role::Standing && self.snapshot(id)?.is_free {
+            self.land(false);
+        }
         let mover = match self.avatar(id)?.role.get() {
             Role::Rider(carrier) => carrier,
             _ => id,

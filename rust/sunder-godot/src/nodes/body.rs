@@ -59,8 +59,8 @@ pub struct Place {
 /// Give it a `model` and add it to the scene. It needs no collision shape and no manager. The
 /// pieces that break off are nodes of this class too.
 ///
-/// The addon owns `freeze` and `freeze_mode`, and `mass`, which `mass_override` scales. A copy made
-/// with `duplicate()` starts whole.
+/// The addon owns `freeze` and `freeze_mode`, and `mass`, which `mass_override` scales. Turning `freeze`
+/// off in a game sets `support` to `SUPPORT_NONE`. A copy made with `duplicate()` starts whole.
 #[derive(GodotClass)]
 #[class(base = RigidBody3D, init, tool)]
 pub struct DestructibleVoxel {

@@ -12,7 +12,10 @@ use crate::resources::DestructibleMaterial;
 
 /// `None` for "auto".
 pub(super) fn preset_named(name: &GString) -> Result<Option<Preset>, String> {
-    (*name != "auto").then(|| Preset::named(&name.to_string()).map_err(|cause| cause.to_string())).transpose()
+    (*name != "auto").then(|| Preset::named(&name.to_string()).map_err(|cause| match sunder_core::material::Material::preset(&name.to_string()) {
+Some(_) => format!("{cause}. For that material, set `voxel_material` to DestructibleMaterial.preset(\"{name}\")"),
+None => cause.to_string(),
+})).transpose()
 }
 
 #[godot_api(secondary)]

@@ -242,3 +242,4 @@ impl DestructionCaller {
 }
 
 caller_methods!(DestructionCaller, DestructionRequest, DestructionResult, DestructibleVoxel, Vector3, SOLID);
+super::damage_constants!(DestructionCaller);

@@ -2,7 +2,34 @@
 
 pub const NO_REQUEST: &str = "the request is null";
 
-/// Gives a class of callers these constants and methods. It must have a `request` method.
+/// Gives a class the kinds of damage.
+macro_rules! damage_constants {
+    ($class:ident) => {
+        #[godot_api(secondary)]
+        impl $class {
+            /// Damage of no special kind.
+            #[constant]
+            const DAMAGE_GENERIC: i32 = 0;
+            /// An explosion. Fragile voxels burst wherever it reaches.
+            #[constant]
+            const DAMAGE_BLAST: i32 = 1;
+            /// Leaves a mark and chips even where nothing breaks.
+            #[constant]
+            const DAMAGE_BULLET: i32 = 2;
+            /// A blow by hand or tool.
+            #[constant]
+            const DAMAGE_MELEE: i32 = 3;
+            /// A collision.
+            #[constant]
+            const DAMAGE_IMPACT: i32 = 4;
+            /// Also sets fire to what can burn.
+            #[constant]
+            const DAMAGE_FIRE: i32 = 5;
+        }
+    };
+}
+
+/// Gives a class of callers these methods. It must have a `request` method.
 macro_rules! caller_methods {
     ($class:ident, $request:ident, $result:ident, $body:ident, $point:ident, $dimension:ident) => {
         const _: () = {
@@ -13,25 +40,6 @@ macro_rules! caller_methods {
 
             #[godot_api(secondary)]
             impl $class {
-                /// Damage of no special kind.
-                #[constant]
-                const DAMAGE_GENERIC: i32 = 0;
-                /// An explosion. Fragile voxels burst wherever it reaches.
-                #[constant]
-                const DAMAGE_BLAST: i32 = 1;
-                /// Leaves a mark and chips even where nothing breaks.
-                #[constant]
-                const DAMAGE_BULLET: i32 = 2;
-                /// A blow by hand or tool.
-                #[constant]
-                const DAMAGE_MELEE: i32 = 3;
-                /// A collision.
-                #[constant]
-                const DAMAGE_IMPACT: i32 = 4;
-                /// Also sets fire to what can burn.
-                #[constant]
-                const DAMAGE_FIRE: i32 = 5;
-
                 /// Hits where the caller is. When it returns, voxels, states and counts are final.
                 #[func(gd_self)]
                 fn explode(this: Gd<Self>) -> Gd<$result> {
@@ -84,4 +92,4 @@ macro_rules! caller_methods {
         };
     };
 }
-pub(crate) use caller_methods;
+pub(crate) use {caller_methods, damage_constants};

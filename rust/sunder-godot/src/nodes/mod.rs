@@ -36,7 +36,7 @@ pub use world::DestructionWorld;
 pub(crate) use body::{BREAK_MODES, SUPPORTS};
 pub(crate) use body_common::{common_body_methods, home, pose, required_home, snapshot, with_voxels};
 pub(crate) use body_physics::{mover_of, physics_methods};
-pub(crate) use caller_common::{NO_REQUEST, caller_methods};
+pub(crate) use caller_common::{NO_REQUEST, caller_methods, damage_constants};
 pub(crate) use heritage::inherited_properties;
 pub(crate) use request::lineage_in;
 pub(crate) use result::result_class;

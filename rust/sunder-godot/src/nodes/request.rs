@@ -83,6 +83,16 @@ pub struct DestructionRequest {
 
 #[godot_api]
 impl DestructionRequest {
+    /// As in [DestructionCaller].
+    #[constant]
+    const SHAPE_SPHERE: i32 = 0;
+    /// As in [DestructionCaller].
+    #[constant]
+    const SHAPE_BOX: i32 = 1;
+    /// As in [DestructionCaller].
+    #[constant]
+    const SHAPE_CAPSULE: i32 = 2;
+
     /// A copy with lists of its own. It shares `frag_settings` and `user_data`.
     #[func(rename = clone)]
     pub fn cloned(&self) -> Gd<Self> {
@@ -169,3 +179,5 @@ impl DestructionRequest {
         }
     }
 }
+
+super::damage_constants!(DestructionRequest);

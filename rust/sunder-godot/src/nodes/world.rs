@@ -7,7 +7,7 @@ use godot::register::info::PropertyInfo;
 use sunder_core::scene::Settings;
 use sunder_core::scene::stress::StressSettings;
 
-use super::{DestructibleVoxel, amount, world_class};
+use super::{DestructibleVoxel, DestructionResult, amount, world_class};
 use crate::effects::{EffectSettings, Replacements};
 use crate::hub::Options;
 
@@ -124,7 +124,10 @@ impl INode for DestructionWorld {
 
 #[godot_api]
 impl DestructionWorld {
-    /// A body has emitted `destroyed`.
+    /// A hit has landed, whoever made it: a caller, `blast()`, `damage_at()`, `apply()` or an explosive.
+    #[signal]
+    pub fn hit_completed(result: Gd<DestructionResult>);
+    /// One of the game's own bodies has emitted `destroyed`. Pieces are left out.
     #[signal]
     pub fn body_destroyed(body: Gd<DestructibleVoxel>);
     /// A new piece has landed in the scene.

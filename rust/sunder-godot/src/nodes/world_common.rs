@@ -43,7 +43,10 @@ macro_rules! common_world_methods {
                         godot_error!("{}: the node is null.", stringify!($class));
                         return None;
                     };
-                    Hub::serving(&node, $dimension).or_report(&node).map(|hub| hub.node().typed())
+                    let hub = Hub::serving(&node, $dimension);
+                    let named =
+                        |cause| format!("{}.of() has no world for it, as {cause}", stringify!($class));
+                    hub.map_err(named).or_report(&node).map(|hub| hub.node().typed())
                 }
 
                 /// Hits as a request says, without a caller.

@@ -76,7 +76,10 @@ impl Case {
                 Demand { stress: stress.tension, strength }
             }
         });
-        Some(demands.collect())
+        let (mut demands, forces) =
+            (demands.collect::<Vec<_>>(), || self.solver.bond_forces(&self.displacement));
+        super::bearing::ease_resting(&self.frame, self.solver.bonds(), forces, loading.gravity, &mut demands);
+        Some(demands)
     }
 
     fn loads(&self, loading: &Loading) -> Vec<Load> {

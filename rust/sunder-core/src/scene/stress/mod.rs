@@ -6,6 +6,7 @@
 //! against the material and the `intact` structure, and picks the `cracks`.
 
 mod analyst;
+mod bearing;
 mod blocks;
 mod case;
 mod cracks;

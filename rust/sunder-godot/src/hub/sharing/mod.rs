@@ -57,7 +57,7 @@ fn refusal(what: &str, fault: Fault) -> Refusal {
     let code = match fault {
         Fault::Foreign(_) | Fault::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
         Fault::TooLarge { .. } => Error::ERR_OUT_OF_MEMORY,
-        Fault::Truncated | Fault::Corrupt(_) => Error::ERR_FILE_CORRUPT,
+        Fault::Empty | Fault::Truncated | Fault::Corrupt(_) => Error::ERR_FILE_CORRUPT,
         Fault::OtherModel(_) | Fault::MissingBody(_) => Error::ERR_INVALID_DATA,
     };
     (code, format!("the {what} is refused, as {fault}"))
