@@ -318,3 +318,18 @@ func test_a_viewports_own_world_keeps_its_damage_and_debris():
 	await result.completed
 	check_eq(cut(WALL_CENTER, 0.5).targets, [main])
 	check_conserved(2700)
+
+
+func test_a_buildings_own_weight_never_adds_up_to_damage():
+	world.stress_enabled = true
+	var hall := [
+		[Vector3i.ZERO, Vector3i(40, 30, 30)], [Vector3i(3, 0, 3), Vector3i(34, 27, 24), 0]
+	]
+	var building := add_body(model_of(hall))
+	await ticks(3)
+	cut(Vector3(2, 1, 0.15), 0.5)
+	var before := world.get_state_hash()
+	check(building.get_bonds().any(func(bond): return bond.stress > 0.01), "it bears a load")
+	await ticks(10000)
+	world.flush()
+	check_eq(world.get_state_hash(), before)

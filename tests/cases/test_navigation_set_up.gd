@@ -176,3 +176,20 @@ func test_bad_settings_are_named_once_and_the_last_mesh_stays() -> void:
 	navigation.rebake()
 	await baked()
 	check(way() > 16 and way() < 30)
+
+
+func test_the_map_gets_a_mesh_that_comes_while_the_region_is_at_work() -> void:
+	for attempt in 6:
+		add_level()
+		# Each tick's mesh finds the region still at work on the one before.
+		for x in attempt:
+			await ticks(1)
+			add_body(block(Vector3i(4, 30, 4)), FIXED.merged({"position": Vector3(x * 3, 0, 9)}))
+			navigation.flush()
+		await ticks(1)
+		add_wall()
+		navigation.flush()
+		check(await ticks_until(func(): return way() > 16 and way() < INF, 600) >= 0, str(attempt))
+		for child in get_children().slice(1):
+			child.free()
+		await ticks_until(func(): return way() == INF, 600)

@@ -5,6 +5,7 @@
 //! gdext binds the navigation classes only as experimental, so they are called by name.
 
 mod baker;
+mod delivery;
 mod keeper;
 mod node;
 mod scenery;

@@ -7,6 +7,7 @@ use godot::classes::{Engine, ProjectSettings};
 use godot::prelude::*;
 use sunder_core::space;
 
+use super::delivery::Delivery;
 use super::keeper::{Keeper, Wishes};
 use super::settings::Settings;
 use crate::convert::{OrReport, ToCore, alive};
@@ -42,6 +43,7 @@ pub struct DestructionNavigation {
     keeper: Rc<RefCell<Keeper>>,
     /// The region that the keeper works for.
     kept: Option<InstanceId>,
+    delivery: Delivery,
     own_region: Option<Gd<Node3D>>,
     places: Vec<space::Aabb>,
     rereads_scenery: bool,
@@ -185,6 +187,7 @@ impl DestructionNavigation {
             region.disconnect("bake_finished", &rebake);
         }
         self.keeper = Rc::default();
+        self.delivery = Delivery::Unknown;
     }
 
     fn wishes(&mut self, mut region: Gd<Node3D>, is_flush: bool) -> Wishes {
@@ -223,9 +226,11 @@ impl DestructionNavigation {
                 world.connect("geometry_changed", &note);
             }
             let wishes = this.bind_mut().wishes(region.clone(), is_flush);
+            this.bind_mut().delivery.follow(&region);
             let keeper = this.bind().keeper.clone();
             let result = keeper.try_borrow_mut().map_or(Ok(None), |mut keeper| keeper.step(&hub, &wishes));
             if let Some(mesh) = result.or_report(&this).flatten().filter(|_| region.is_instance_valid()) {
+                this.bind_mut().delivery.begin(&region);
                 region.set("navigation_mesh", &mesh.to_variant());
                 if this.is_instance_valid() {
                     this.emit_signal("updated", &[]);
