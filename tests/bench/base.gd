@@ -25,6 +25,10 @@ func percentile(samples: Array, share: float) -> float:
 	return sorted[mini(int(share * sorted.size()), sorted.size() - 1)]
 
 
+func mean(samples: Array) -> float:
+	return samples.reduce(func(sum, sample): return sum + sample, 0.0) / samples.size()
+
+
 ## A model from SUNDER_VOX_DIR, or null without it.
 func public_model(model_name: String) -> DestructibleModel:
 	var folder := OS.get_environment("SUNDER_VOX_DIR")
@@ -68,3 +72,27 @@ func time_frames(count: int, act := func(_frame): pass) -> Array:
 		await ticks(1)
 		spent.append(world.get_stats().frame_usec / 1000.0)
 	return spent
+
+
+## Plays at 60 frames a second, and calls [param act] in each tick. Returns the milliseconds of each
+## frame: those of the [code]addon[/code], and the [code]whole[/code] without its sleep.
+func play(count: int, act := func(_frame): pass) -> Dictionary:
+	var frames := {"addon": [], "whole": []}
+	var destruction := world
+	await ticks(1)
+	for frame in count:
+		var start := Time.get_ticks_usec()
+		act.call(frame)
+		await ticks(1)
+		var whole := Time.get_ticks_usec() - start
+		frames.whole.append(whole / 1000.0)
+		frames.addon.append(destruction.get_stats().frame_usec / 1000.0)
+		OS.delay_usec(maxi(16667 - whole, 1))
+	return frames
+
+
+## Waits until what has entered is at rest, and the pool is full.
+func settle() -> void:
+	await ticks(2)
+	world.flush()
+	await ticks(60)

@@ -46,11 +46,31 @@ func bench_idle():
 		if index % 300 == 299:
 			await ticks(200)
 	await ticks(600)
+	var busy := worker_milliseconds()
 	var spent := await time_frames(600)
+	busy = worker_milliseconds() - busy
 	var stats := world.get_stats()
-	var figures := [["mean", spent.reduce(func(a, b): return a + b) / spent.size(), "ms"]]
+	var figures := [["mean", mean(spent), "ms"]]
 	figures += [["pieces", stats.pieces, ""], ["awake", stats.awake_pieces, ""]]
-	report("idle", "2,000 bodies and settled pieces", figures, ["mean", 0.05])
+	report("idle", "2,000 bodies and settled pieces", figures, ["mean", 0.02])
+	report("idle", "the workers in those 600 frames", [["busy", busy, "ms"]], ["busy", 0])
+
+
+## The processor time of the addon's threads so far. Zero where the system does not tell.
+func worker_milliseconds() -> float:
+	var total := 0.0
+	for thread in (
+		DirAccess.get_directories_at("/proc/self/task") if OS.has_feature("linux") else []
+	):
+		var line_of := func(file):
+			return (
+				FileAccess
+				. open("/proc/self/task/%s/%s" % [thread, file], FileAccess.READ)
+				. get_line()
+			)
+		if line_of.call("comm") == "Sunder worker":
+			total += int(line_of.call("schedstat").get_slice(" ", 0)) / 1e6
+	return total
 
 
 func bench_chipping():

@@ -79,7 +79,7 @@ func bench_fire():
 	while world.get_stats().burning_voxels < 10000:
 		await ticks(1)
 	var spent := await time_frames(300)
-	var figures := [["mean", spent.reduce(func(a, b): return a + b) / spent.size(), "ms"]]
+	var figures := [["mean", mean(spent), "ms"]]
 	figures += [["p99", percentile(spent, 0.99), "ms"]]
 	figures += [["burning at the end", world.get_stats().burning_voxels, ""]]
 	report("fire", "from 10,000 burning voxels, with flames", figures, ["mean", 0.3])

@@ -55,11 +55,18 @@ func bench_hit_monu3():
 
 
 func bench_hits_on_models():
+	var all := {0.5: [], 1.5: []}
 	for model_name in MODELS:
 		var model := public_model(model_name)
 		for radius in [0.5, 1.5] if model else []:
 			var spent := await time_hits(model, model.get_size(), radius, 100)
-			var figures := [
-				["median", percentile(spent, 0.5), "ms"], ["p99", percentile(spent, 0.99), "ms"]
-			]
-			report("hits on models", "%s, %s m" % [model_name, radius], figures)
+			all[radius] += spent
+			report("hits on models", "%s, %s m" % [model_name, radius], spread_of(spent))
+	for target in [[0.5, "median", 0.3], [0.5, "p99", 1], [1.5, "median", 1], [1.5, "p99", 3]]:
+		if all[target[0]]:
+			var case := "all, %s m, %s" % target.slice(0, 2)
+			report("hits on models", case, spread_of(all[target[0]]), target.slice(1))
+
+
+func spread_of(spent: Array) -> Array:
+	return [["median", percentile(spent, 0.5), "ms"], ["p99", percentile(spent, 0.99), "ms"]]
