@@ -1,11 +1,13 @@
 //! Which cells a shape covers.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::{Affine3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
-use wide::f32x8;
 
+use crate::lanes::{Points, length_squared, row_points};
 use crate::space::{Aabb, cell_size};
-use crate::voxels::{CellBox, Grid, Key, Mask, bits};
+use crate::voxels::{CellBox, Grid, Key, Mask};
 
 /// A center this many cells outside a shape counts as inside, so that rounding never makes the
 /// hole of a symmetric shape lopsided.
@@ -37,13 +39,25 @@ impl Shape {
         self.half_size.length() + self.radius
     }
 
-    /// For a point inside, in the shape's own space: zero at its core, and one at its surface.
-    #[inline]
-    pub fn way_to_edge(&self, point: Vec3) -> f32 {
+    /// The square of the distance from its core, for points in its own space.
+    #[inline(always)]
+    fn past_core_squared<S: Simd>(&self, [x, y, z]: Points<S>) -> f32x16<S> {
+        let half = self.half_size;
+        length_squared([
+            (x.abs() - half.x).max(0.0),
+            (y.abs() - half.y).max(0.0),
+            (z.abs() - half.z).max(0.0),
+        ])
+    }
+
+    /// For points inside, in the shape's own space: zero at its core, and one at its surface.
+    #[inline(always)]
+    pub(crate) fn way_to_edge<S: Simd>(&self, points @ [x, y, z]: Points<S>) -> f32x16<S> {
+        let half = self.half_size.max(Vec3::splat(f32::MIN_POSITIVE));
         let way = if self.radius > 0.0 {
-            (point.abs() - self.half_size).max(Vec3::ZERO).length() / self.radius
+            self.past_core_squared(points).sqrt() / self.radius
         } else {
-            (point.abs() / self.half_size.max(Vec3::splat(f32::MIN_POSITIVE))).max_element()
+            (x.abs() / half.x).max(y.abs() / half.y).max(z.abs() / half.z)
         };
         way.min(1.0)
     }
@@ -63,11 +77,6 @@ pub struct Cut {
     /// From cells to the shape's own axes and units.
     pub to_shape: Mat3,
 }
-
-pub(crate) const LANES: [f32x8; 2] = [
-    f32x8::from_array([0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0]),
-    f32x8::from_array([8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0]),
-];
 
 impl Cut {
     /// `transform` places the shape, without scale, and `pose` the cells.
@@ -92,29 +101,28 @@ impl Cut {
         outside.length_squared() <= self.shape.radius * self.shape.radius
     }
 
+    /// The center of a chunk's first cell, in the shape's own space.
+    pub(crate) fn first_in(&self, key: Key) -> Vec3 {
+        self.to_shape * (key.origin().as_vec3() + 0.5 - self.center)
+    }
+
     fn mask(&self, key: Key, filled: &Mask, bounds: CellBox) -> Mask {
         let first = key.origin().as_vec3() + 0.5;
         let corners = CellBox::new(glam::IVec3::ZERO, glam::IVec3::splat(2)).cells();
         if corners.map(|corner| first + corner.as_vec3() * 15.0).all(|corner| self.contains(corner)) {
             return Mask::FULL;
         }
-        let mut mask = filled & &Mask::of_box(bounds.moved(-key.origin()));
-        let (first, steps) = (self.to_shape * (first - self.center), self.to_shape);
-        let along_row = LANES.map(|lanes| steps.x_axis.to_array().map(|step| lanes * step));
-        let radius_squared = f32x8::splat(self.shape.radius * self.shape.radius);
-        for z in 0..16 {
-            for y in bits(Mask::used_rows(mask.0[z])) {
-                let start = first + steps.y_axis * y as f32 + steps.z_axis * z as f32;
-                let [low, high] = along_row.map(|offsets| {
-                    let outside = |axis: usize| {
-                        ((offsets[axis] + start[axis]).abs() - self.shape.half_size[axis])
-                            .fast_max(f32x8::ZERO)
-                    };
-                    let [x, y, z] = [outside(0), outside(1), outside(2)];
-                    (x * x + y * y + z * z).simd_le(radius_squared).to_bitmask() as u16
-                });
-                mask.rows_mut()[z][y & 15] &= low | high << 8;
-            }
+        let candidates = filled & &Mask::of_box(bounds.moved(-key.origin()));
+        dispatch!(Level::new(), simd => self.inside_among(simd, self.first_in(key), &candidates))
+    }
+
+    #[inline(always)]
+    fn inside_among<S: Simd>(&self, simd: S, first: Vec3, candidates: &Mask) -> Mask {
+        let mut mask = Mask::EMPTY;
+        for (y, z, row) in candidates.filled_rows() {
+            let distances = self.shape.past_core_squared(row_points(simd, first, &self.to_shape, y, z));
+            mask.rows_mut()[z][y] =
+                row & distances.simd_le(self.shape.radius * self.shape.radius).to_bitmask() as u16;
         }
         mask
     }

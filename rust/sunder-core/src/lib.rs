@@ -8,6 +8,7 @@ pub mod debris;
 pub mod flat;
 pub mod fracture;
 pub mod geometry;
+mod lanes;
 pub mod mass;
 pub mod material;
 pub mod model;

@@ -5,7 +5,10 @@ use smallvec::SmallVec;
 
 use crate::checks::{Checked, ensure};
 use crate::fracture::Pattern;
-use crate::voxels::{Chunk, Colors, Grid, Mask};
+use crate::voxels::{Chunk, Colors, Grid, Mask, cells_holding};
+
+/// Past so many colors in a chunk, looking up the material of each cell is quicker.
+const MOST_INDICES_COMPARED: u32 = 12;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Behavior {
@@ -167,15 +170,23 @@ impl Materials {
     pub fn split(&self, chunk: &Chunk) -> SmallVec<[(u8, Mask); 1]> {
         match chunk.colors() {
             Colors::Many(paint) if self.kinds.len() > 1 => {
-                let (mut masks, mut slots) = (SmallVec::<[(u8, Mask); 1]>::new(), [usize::MAX; 256]);
-                for spot in chunk.mask().spots() {
-                    let index = paint.get(spot);
-                    let slot = &mut slots[usize::from(self.kind_of[usize::from(index)])];
-                    if *slot == usize::MAX {
-                        *slot = masks.len();
-                        masks.push((index, Mask::EMPTY));
+                let (mut masks, mut rest) = (SmallVec::<[(u8, Mask); 1]>::new(), *chunk.mask());
+                let (kind_of, mut kinds) = (|index: u8| self.kind_of[usize::from(index)], None);
+                for round in 0.. {
+                    let Some(index) = rest.spots().next().map(|spot| paint.get(spot)) else { break };
+                    let alike = match round {
+                        ..MOST_INDICES_COMPARED => cells_holding(paint.cells(), index),
+                        _ => cells_holding(
+                            kinds.get_or_insert_with(|| paint.cells().map(kind_of)),
+                            kind_of(index),
+                        ),
+                    };
+                    let found = &alike & &rest;
+                    rest = &rest - &alike;
+                    match masks.iter_mut().find(|(known, _)| kind_of(*known) == kind_of(index)) {
+                        Some((_, mask)) => *mask |= &found,
+                        None => masks.push((index, found)),
                     }
-                    masks[*slot].1.set(spot);
                 }
                 masks
             }

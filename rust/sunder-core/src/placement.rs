@@ -24,6 +24,14 @@ impl Scale {
         self.stretch.abs_diff_eq(other.stretch, slack) && self.cell_size.abs_diff_eq(other.cell_size, slack)
     }
 
+    /// A quick test with no root and no division, for each step of a moving body.
+    pub fn is_surely_that_of(&self, pose: &Affine3) -> bool {
+        let products = |axes: &Mat3| axes.transpose() * *axes;
+        let slack = 2e-5 * self.cell_size.min_element() * self.cell_size.min_element();
+        products(&pose.matrix3).abs_diff_eq(products(&self.stretch), slack)
+            && pose.matrix3.determinant() * self.stretch.determinant() > 0.0
+    }
+
     /// Whether a pose could have it.
     pub fn is_sound(&self) -> bool {
         let pose = Affine3::from_mat3(self.stretch);

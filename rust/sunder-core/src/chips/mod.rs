@@ -1,25 +1,25 @@
 //! Crumbs the size of a voxel that bounce off voxels and the ground, with no body and no node.
 
+mod chip;
 mod obstacle;
+mod swarm;
 
 use std::collections::VecDeque;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use fastrand::Rng;
 use glam::{Vec2, Vec3};
-use wide::f32x4;
 
 use crate::Map;
 use crate::flat::Picture;
 use crate::scene::{Body, BodyId};
 use crate::space::{Aabb, random_direction};
 use crate::voxels::Grid;
-use obstacle::{Obstacle, lanes, vector};
+use crate::workers::{Task, Workers};
+use chip::{Chip, Instance};
+use obstacle::{Solid, lanes};
+use swarm::{Flight, Life, Moment, Swarm};
 
-const LIFETIME: f32 = 4.0;
-/// Chips shrink to nothing over their last seconds.
-const FADE: f32 = 0.6;
-const LONGEST_HEAD_START: f32 = 0.4 * LIFETIME;
 /// More than this in one burst cannot be told apart.
 const MOST_IN_BURST: usize = 1500;
 /// The nearest bodies that a burst bounces off. Each costs every chip a test.
@@ -28,9 +28,15 @@ pub(crate) const MOST_OBSTACLES: usize = 9;
 const FLOORS_AT_ONCE: usize = 3;
 /// Meters. A chip of one pixel would not be seen, so one of a flat body stands for several.
 const LEAST_FLAT_SIZE: f32 = 0.04;
-const BOUNCE: f32 = 0.3;
-const GRIP: f32 = 0.6;
-const REST_SPEED: f32 = 0.5;
+/// Fewer chips step in less time than it takes to wake a thread.
+const WORTH_A_WORKER: usize = 1000;
+/// Seconds. A longer step would throw chips through thin walls' corners.
+const LONGEST_STEP: f32 = 0.05;
+
+static DIRECTIONS: LazyLock<[Vec3; 256]> = LazyLock::new(|| {
+    let mut random = Rng::with_seed(0);
+    std::array::from_fn(|_| random_direction(&mut random))
+});
 
 /// How chips are thrown.
 #[derive(Clone, Copy, Debug)]
@@ -49,32 +55,8 @@ impl Burst {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Chip {
-    position: f32x4,
-    velocity: f32x4,
-    axis: Vec3,
-    /// The cosine and sine of its turn about that.
-    turn: Vec2,
-    spin: f32,
-    color: [u8; 4],
-    size: f32,
-    /// Spreads out the ends of a burst's chips.
-    head_start: f32,
-    is_resting: bool,
-}
-
-/// The chips of one burst.
-struct Swarm {
-    lineage: BodyId,
-    chips: Vec<Chip>,
-    age: f32,
-    center: Vec3,
-    /// The height of the engine's own colliders under the burst, once known.
-    floor: Option<f32>,
-    obstacles: Vec<BodyId>,
-    bounds: Aabb,
-}
+/// By the number of their swarms, which rises.
+type Moments = Vec<(u64, Arc<Moment>)>;
 
 pub struct Chips {
     pub limit: usize,
@@ -83,6 +65,11 @@ pub struct Chips {
     swarms: VecDeque<Swarm>,
     count: usize,
     random: Rng,
+    bursts: u64,
+    /// The step that a worker makes while the last one is shown.
+    job: Option<Task<Moments>>,
+    /// The seconds that have passed since that began.
+    owed: f32,
 }
 
 impl Default for Chips {
@@ -93,44 +80,10 @@ impl Default for Chips {
             swarms: VecDeque::new(),
             count: 0,
             random: Rng::with_seed(0),
+            bursts: 0,
+            job: None,
+            owed: 0.0,
         }
-    }
-}
-
-impl Chip {
-    /// `fall` is the velocity that gravity adds in this step.
-    #[inline(always)]
-    fn step(&mut self, seconds: f32, fall: f32x4, floor: f32, obstacles: &[Obstacle]) {
-        self.velocity += fall;
-        let next = self.position + self.velocity * seconds;
-        // Testing the underside lets a chip lie on a surface rather than in it.
-        let down = lanes(Vec3::NEG_Y * 0.5) * self.size;
-        let (from, to) = (self.position + down, next + down);
-        let floor_normal = (vector(to).y < floor && vector(self.velocity).y < 0.0).then_some(Vec3::Y);
-        match floor_normal.or_else(|| obstacles.iter().find_map(|obstacle| obstacle.blocks(from, to))) {
-            None => self.position = next,
-            Some(normal) => {
-                let across = normal * vector(self.velocity).dot(normal);
-                let velocity = (vector(self.velocity) - across) * GRIP - across * BOUNCE;
-                self.velocity = lanes(velocity);
-                self.spin *= GRIP;
-                self.is_resting = normal.y > 0.5 && velocity.length_squared() < REST_SPEED * REST_SPEED;
-            }
-        }
-        self.turn = (self.turn + self.turn.perp() * (self.spin * seconds)).normalize();
-    }
-
-    /// The three rows of a unit cube's transform.
-    #[inline(always)]
-    fn rows(&self, size: f32) -> [[f32; 4]; 3] {
-        let (axis, place) = (self.axis, vector(self.position));
-        let (keep, across, along) =
-            (self.turn.x * size, axis * (self.turn.y * size), axis * (size - self.turn.x * size));
-        [
-            (along * axis.x + Vec3::new(keep, -across.z, across.y)).extend(place.x).to_array(),
-            (along * axis.y + Vec3::new(across.z, keep, -across.x)).extend(place.y).to_array(),
-            (along * axis.z + Vec3::new(-across.y, across.x, keep)).extend(place.z).to_array(),
-        ]
     }
 }
 
@@ -143,7 +96,7 @@ fn color_of(body: &Body, index: u8) -> [u8; 4] {
 impl Chips {
     /// Each burst's lineage and count of chips, in the order of `write_instances`.
     pub fn swarms(&self) -> impl Iterator<Item = (BodyId, usize)> {
-        self.swarms.iter().map(|swarm| (swarm.lineage, swarm.chips.len()))
+        self.swarms.iter().map(|swarm| (swarm.lineage, swarm.count))
     }
 
     pub fn count(&self) -> usize {
@@ -168,11 +121,14 @@ impl Chips {
         let amount = burst.amount * (cell / size) * (cell / size);
         let wanted = ((voxels.count() as f32 * amount).ceil() as usize).min(MOST_IN_BURST).min(self.limit);
         let picture = self.pictures.get(&body.id).or_else(|| self.pictures.get(&body.lineage));
-        let cells = voxels.samples(wanted, random);
+        let mut cells = voxels.samples(wanted, random);
+        // Their order is that of their ends.
+        random.shuffle(&mut cells);
+        let directions = &*DIRECTIONS;
         let chips = cells.iter().cycle().take(wanted).map(|&cell| {
             let position = body.pose.transform_point3(cell.as_vec3() + 0.5);
             let heading = (position - burst.center).normalize_or_zero() * 0.6
-                + random_direction(random) * 0.6
+                + directions[usize::from(random.u8(..))] * 0.6
                 + burst.drift;
             let heading = if is_flat { heading.with_z(0.0) } else { heading };
             Chip {
@@ -180,12 +136,11 @@ impl Chips {
                 velocity: lanes(
                     body.motion.velocity_at(position) + heading * burst.speed * (0.2 + 0.6 * random.f32()),
                 ),
-                axis: if is_flat { Vec3::Z } else { random_direction(random) },
+                axis: if is_flat { Vec3::Z } else { directions[usize::from(random.u8(..))] },
                 turn: Vec2::X,
                 spin: 12.0,
                 color: picture.map_or_else(|| color_of(body, voxels.get(cell)), |it| it.color_at(cell)),
                 size: size * (0.45 + 0.5 * random.f32()),
-                head_start: random.f32() * LONGEST_HEAD_START,
                 is_resting: false,
             }
         });
@@ -197,27 +152,30 @@ impl Chips {
         obstacles.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)));
         let obstacles = obstacles.into_iter().take(MOST_OBSTACLES).map(|(id, _)| id).collect();
         self.count += chips.len();
-        let bounds = body.bounds_of(voxels.bounds());
+        self.bursts += 1;
+        let life = Life { age: 0.0, thrown: chips.len() };
         self.swarms.push_back(Swarm {
+            number: self.bursts,
             lineage: body.lineage,
-            chips,
-            age: 0.0,
-            center: bounds.center(),
+            count: chips.len(),
+            now: Moment::of(chips, life).into(),
+            life,
+            center: body.bounds_of(voxels.bounds()).center(),
             floor: None,
             obstacles,
-            bounds,
+            vacated: Vec::new(),
         });
         self.drop_oldest();
     }
 
     fn drop_oldest(&mut self) {
         while let Some(oldest) = self.swarms.front_mut()
-            && (self.count > self.limit || oldest.chips.is_empty())
+            && (self.count > self.limit || oldest.count == 0)
         {
-            let dropped = oldest.chips.len().min(self.count.saturating_sub(self.limit));
-            oldest.chips.truncate(oldest.chips.len() - dropped);
+            let dropped = oldest.count.min(self.count.saturating_sub(self.limit));
+            oldest.count -= dropped;
             self.count -= dropped;
-            if oldest.chips.is_empty() {
+            if oldest.count == 0 {
                 self.swarms.pop_front();
             }
         }
@@ -238,59 +196,73 @@ impl Chips {
 
     /// Lets the chips in a place fall again.
     pub fn wake(&mut self, place: Aabb) {
-        for swarm in self.swarms.iter_mut().filter(|swarm| swarm.bounds.overlaps(&place)) {
-            for chip in swarm.chips.iter_mut().filter(|chip| chip.is_resting) {
-                chip.is_resting =
-                    !place.overlaps(&Aabb::around(vector(chip.position), Vec3::splat(chip.size)));
+        const MOST_PLACES: usize = 8;
+        let reached = self.swarms.iter_mut().filter(|swarm| swarm.now.bounds.overlaps(&place));
+        for Swarm { vacated, .. } in reached {
+            match vacated.get_mut(MOST_PLACES - 1) {
+                Some(last) => *last = last.union(place),
+                None => vacated.push(place),
             }
         }
     }
 
+    fn arrive(&mut self, moments: Moments) {
+        for (number, moment) in moments {
+            if let Ok(index) = self.swarms.binary_search_by_key(&number, |swarm| swarm.number) {
+                self.swarms[index].now = moment;
+            }
+        }
+    }
+
+    /// Many chips step on a worker, and show that step from the next call on.
     pub(crate) fn step<'a>(
         &mut self,
         seconds: f32,
         gravity: Vec3,
+        workers: &Workers,
         body: impl Fn(BodyId) -> Option<&'a Body>,
     ) {
-        let (fall, mut obstacles) = (lanes(gravity * seconds), Vec::new());
+        let seconds = seconds.min(LONGEST_STEP);
         for swarm in &mut self.swarms {
-            swarm.age += seconds;
-            if swarm.age + LONGEST_HEAD_START >= LIFETIME {
-                swarm.chips.retain(|chip| swarm.age + chip.head_start < LIFETIME);
-            }
-            if swarm.chips.iter().all(|chip| chip.is_resting) {
-                continue;
-            }
-            let bodies = swarm.obstacles.iter().filter_map(|&id| body(id)).filter(|body| !body.is_free);
-            obstacles.clear();
-            obstacles.extend(bodies.map(Obstacle::new));
-            let floor = swarm.floor.unwrap_or(f32::NEG_INFINITY);
-            let (mut min, mut max) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN));
-            for chip in &mut swarm.chips {
-                if !chip.is_resting {
-                    chip.step(seconds, fall, floor, &obstacles);
-                }
-                (min, max) =
-                    (min.fast_min(chip.position - chip.size), max.fast_max(chip.position + chip.size));
-            }
-            swarm.bounds = Aabb { min: vector(min), max: vector(max) };
+            swarm.life.age += seconds;
+            swarm.count = swarm.count.min(swarm.life.alive());
         }
-        self.count = self.swarms.iter().map(|swarm| swarm.chips.len()).sum();
+        self.count = self.swarms.iter().map(|swarm| swarm.count).sum();
         self.drop_oldest();
+        self.owed += seconds;
+        if let Some(job) = &self.job {
+            // That chips stand still for a frame is not noticed. A hitch is.
+            let may_lag = self.owed + seconds <= LONGEST_STEP;
+            let Some(moments) = (if may_lag { job.poll() } else { Some(job.wait()) }) else { return };
+            self.job = None;
+            self.arrive(moments.unwrap_or_default());
+        }
+        let mut solids = Map::default();
+        let mut solid_of = |&id: &BodyId| {
+            let find = || body(id).filter(|body| !body.is_free).map(|body| Arc::new(Solid::of(body)));
+            solids.entry(id).or_insert_with(find).clone()
+        };
+        let flights: Vec<_> =
+            self.swarms.iter_mut().filter_map(|swarm| swarm.flight(&mut solid_of)).collect();
+        let is_large = flights.iter().map(Flight::count).sum::<usize>() >= WORTH_A_WORKER;
+        let seconds = std::mem::take(&mut self.owed).min(LONGEST_STEP);
+        let run = move || flights.iter().map(|it| (it.number, it.run(seconds, gravity).into())).collect();
+        if is_large && workers.count() > 0 {
+            self.job = Some(workers.spawn_urgent(run));
+        } else {
+            self.arrive(run());
+        }
     }
 
     /// Writes for each chip the three rows of a unit cube's transform, and its sRGB color.
     /// Returns the bounds of them all.
-    pub fn write_instances(&self, instances: &mut [[f32; 16]]) -> Aabb {
-        let mut instances = instances.iter_mut();
-        for swarm in &self.swarms {
-            for (chip, instance) in swarm.chips.iter().zip(&mut instances) {
-                let share = ((LIFETIME - swarm.age - chip.head_start) * FADE.recip()).min(1.0);
-                let [x, y, z] = chip.rows(chip.size * share);
-                let color = f32x4::from_array(chip.color.map(f32::from)) / 255.0;
-                *instance = bytemuck::cast([x, y, z, color.to_array()]);
-            }
+    pub fn write_instances(&self, mut instances: &mut [Instance]) -> Aabb {
+        for Swarm { now, count, .. } in &self.swarms {
+            instances
+                .split_off_mut(..*count)
+                .into_iter()
+                .for_each(|own| own.copy_from_slice(&now.instances[..*count]));
         }
-        self.swarms.iter().fold(Aabb::default(), |all, swarm| all.union(swarm.bounds))
+        self.swarms.iter().fold(Aabb::default(), |all, swarm| all.union(swarm.now.bounds))
     }
 }

@@ -2,16 +2,29 @@
 
 use std::cell::Cell;
 
-use glam::{IVec3, Vec3};
+use glam::{Affine3, IVec3, Vec3};
 use wide::{f32x4, i32x4, u16x16};
 
 use crate::scene::Body;
-use crate::voxels::{CellBox, Key, Mask};
+use crate::voxels::{CellBox, Grid, Key, Mask};
 
 const ROW_NUMBERS: u16x16 = u16x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
+/// What chips need of a body, as it is now.
+pub struct Solid {
+    voxels: Grid,
+    bounds: CellBox,
+    pose: Affine3,
+}
+
+impl Solid {
+    pub fn of(body: &Body) -> Self {
+        Self { voxels: body.tangible().clone(), bounds: body.bounds(), pose: body.pose }
+    }
+}
+
 pub struct Obstacle<'a> {
-    body: &'a Body,
+    body: &'a Solid,
     /// The columns of the transform from world space to its cells.
     to_cells: [f32x4; 4],
     /// Its first and last cell.
@@ -29,8 +42,8 @@ pub fn vector(lanes: f32x4) -> Vec3 {
 }
 
 impl<'a> Obstacle<'a> {
-    pub fn new(body: &'a Body) -> Self {
-        let (to_cells, CellBox { min, max }) = (body.pose.inverse(), body.bounds());
+    pub fn new(body: &'a Solid) -> Self {
+        let (to_cells, CellBox { min, max }) = (body.pose.inverse(), body.bounds);
         Self {
             body,
             to_cells: [to_cells.x_axis, to_cells.y_axis, to_cells.z_axis, to_cells.translation].map(lanes),
@@ -63,7 +76,7 @@ impl<'a> Obstacle<'a> {
     fn fills_in_chunk(&self, low: IVec3, high: IVec3) -> bool {
         let key = Key::of_cell(low);
         if self.latest.get().0 != key {
-            self.latest.set((key, key.and_then(|key| Some(self.body.tangible().chunk(key)?.mask()))));
+            self.latest.set((key, key.and_then(|key| Some(self.body.voxels.chunk(key)?.mask()))));
         }
         let Some(mask) = self.latest.get().1 else { return false };
         let (low, high) = (low & 15, high & 15);
@@ -83,13 +96,13 @@ impl<'a> Obstacle<'a> {
             return None;
         }
         // Only a step of several cells can pass through a wall.
-        let voxels = self.body.tangible();
+        let voxels = &self.body.voxels;
         let is_short =
             cell(last - first).cmple(IVec3::ONE).all() && cell(first - last).cmple(IVec3::ONE).all();
         if is_short && voxels.get(cell(last)) == 0 {
             return None;
         }
-        let normal = voxels.raycast(self.body.bounds(), vector(start), vector(end))?.normal;
+        let normal = voxels.raycast(self.body.bounds, vector(start), vector(end))?.normal;
         (normal != IVec3::ZERO).then(|| self.body.pose.transform_vector3(normal.as_vec3()).normalize())
     }
 }

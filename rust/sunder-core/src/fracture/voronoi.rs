@@ -1,9 +1,10 @@
 //! Sorting voxels by their nearest seed, a row at a time.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::{IVec3, Vec3};
-use wide::f32x8;
 
-use crate::cut::LANES;
+use crate::lanes::{Points, columns, length_squared};
 use crate::voxels::{Chunk, Grid, Key, Mask};
 use crate::workers::{Workers, contained};
 
@@ -78,46 +79,54 @@ impl Diagram {
             *only = Mask::FULL;
             return masks;
         }
-        let first = key.origin().as_vec3() + 0.5;
-        let seeds: Vec<_> = masks.iter().map(|(seed, _)| (self.seeds[*seed] - first) * self.metric).collect();
-        let course_of = |y: i32| self.courses.map_or(0, |courses| courses.of(y));
-        let seed_courses: Vec<_> =
-            masks.iter().map(|(seed, _)| course_of(self.seeds[*seed].y as i32)).collect();
-        for (y, z, row) in chunk.mask().filled_rows() {
-            let course = course_of(key.origin().y + y as i32);
-            for half in (0..2).filter(|half| row >> (half * 8) & 255 != 0) {
-                let points = self.points(key, half, y, z);
-                let (mut least, mut nearest) = (f32x8::splat(f32::INFINITY), f32x8::ZERO);
-                for (slot, seed) in seeds.iter().enumerate().filter(|(slot, _)| seed_courses[*slot] == course)
-                {
-                    let [x, y, z] = [0, 1, 2].map(|axis| points[axis] - seed[axis]);
-                    let distance = x * x + y * y + z * z;
-                    nearest = distance.simd_lt(least).select(f32x8::splat(slot as f32), nearest);
-                    least = least.fast_min(distance);
-                }
-                let mut rest = u32::from(row >> (half * 8) & 255);
-                while rest != 0 {
-                    let slot = nearest.as_array()[rest.trailing_zeros() as usize];
-                    let won = nearest.simd_eq(f32x8::splat(slot)).to_bitmask() & rest;
-                    masks[slot as usize].1.rows_mut()[z][y] |= (won as u16) << (half * 8);
-                    rest &= !won;
-                }
-            }
-        }
+        dispatch!(Level::new(), simd => self.sort_rows(simd, key, chunk.mask(), &mut masks));
         masks
     }
 
-    /// Half a row of voxel centers, from the chunk's first, under the metric.
-    #[inline]
-    fn points(&self, key: Key, half: usize, y: usize, z: usize) -> [f32x8; 3] {
-        let mut points = [LANES[half], f32x8::splat(y as f32), f32x8::splat(z as f32)];
-        if let Some((cells, block)) = self.roughness {
-            let start = key.origin() + IVec3::new(half as i32 * 8, y as i32, z as i32);
-            let offsets: [Vec3; 8] =
-                std::array::from_fn(|x| jitter((start + IVec3::X * x as i32) / block) * cells);
-            points =
-                [0, 1, 2].map(|axis| points[axis] + f32x8::from_array(offsets.map(|offset| offset[axis])));
+    #[inline(always)]
+    fn sort_rows<S: Simd>(&self, simd: S, key: Key, voxels: &Mask, masks: &mut [(usize, Mask)]) {
+        let first = key.origin().as_vec3() + 0.5;
+        let course_of = |y: i32| self.courses.map_or(0, |courses| courses.of(y));
+        let seeds = masks.iter().map(|(seed, _)| self.seeds[*seed]);
+        let seeds: Vec<_> =
+            seeds.map(|seed| ((seed - first) * self.metric, course_of(seed.y as i32))).collect();
+        let courses: [i32; 16] = std::array::from_fn(|y| course_of(key.origin().y + y as i32));
+        for (y, z, mut rest) in voxels.filled_rows() {
+            let [xs, ys, zs] = self.points(simd, key, y, z);
+            let (mut least, mut nearest) = (f32x16::splat(simd, f32::INFINITY), f32x16::splat(simd, 0.0));
+            for (slot, &(seed, course)) in seeds.iter().enumerate() {
+                if course == courses[y] {
+                    let distance = length_squared([xs - seed.x, ys - seed.y, zs - seed.z]);
+                    let is_nearer = distance.simd_lt(least);
+                    nearest = is_nearer.select(f32x16::splat(simd, slot as f32), nearest);
+                    least = is_nearer.select(distance, least);
+                }
+            }
+            while rest != 0 {
+                let slot = nearest[rest.trailing_zeros() as usize];
+                let won = nearest.simd_eq(slot).to_bitmask() as u16 & rest;
+                masks[slot as usize].1.rows_mut()[z][y] = won;
+                rest &= !won;
+            }
         }
-        [0, 1, 2].map(|axis| points[axis] * self.metric[axis])
+    }
+
+    /// A row of voxel centers, from the chunk's first, under the metric.
+    #[inline(always)]
+    fn points<S: Simd>(&self, simd: S, key: Key, y: usize, z: usize) -> Points<S> {
+        let mut points = [columns(simd), f32x16::splat(simd, y as f32), f32x16::splat(simd, z as f32)];
+        if let Some((cells, block)) = self.roughness {
+            let start = key.origin() + IVec3::new(0, y as i32, z as i32);
+            let (mut place, mut within, mut offsets) = (start / block, start.x % block, [[0.0; 16]; 3]);
+            for x in 0..16 {
+                let offset = jitter(place) * cells;
+                (offsets[0][x], offsets[1][x], offsets[2][x]) = (offset.x, offset.y, offset.z);
+                (place.x, within) = if within + 1 < block { (place.x, within + 1) } else { (place.x + 1, 0) };
+            }
+            for (point, offsets) in points.iter_mut().zip(offsets) {
+                *point += f32x16::load_array(simd, offsets);
+            }
+        }
+        [points[0] * self.metric.x, points[1] * self.metric.y, points[2] * self.metric.z]
     }
 }

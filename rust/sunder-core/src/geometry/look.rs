@@ -43,8 +43,8 @@ pub fn brightness(shade: u8) -> u32 {
 
 fn darkened(color: [u8; 4], shade: u8) -> [u8; 4] {
     let brightness = brightness(shade);
-    let [red, green, blue, _] = color.map(|channel| (u32::from(channel) * brightness / 100) as u8);
-    [red, green, blue, color[3]]
+    let channel = |index: usize| (u32::from(color[index]) * brightness / 100) as u8;
+    [channel(0), channel(1), channel(2), color[3]]
 }
 
 impl Look {
@@ -116,9 +116,8 @@ impl Marks<'_> {
         let (side, index) = (quad.side(), usize::from(quad.index()));
         let inside = self.inside.as_ref().filter(|(exposed, _)| exposed[side.index()].get(spot));
         let color = inside.and_then(|(_, colors)| colors[index]).unwrap_or(paints.palette[index]);
-        let [shade, cracks] =
-            [self.shades, self.cracks].map(|chunk| chunk.map_or(0, |chunk| chunk.get(spot)));
-        Face { color: darkened(color, shade), cracks: cracks & !(1 << side.axis()) }
+        let of = |marks: Option<&Chunk>| marks.map_or(0, |chunk| chunk.get(spot));
+        Face { color: darkened(color, of(self.shades)), cracks: of(self.cracks) & !(1 << side.axis()) }
     }
 
     /// Covers a quad with rectangles of one look each.

@@ -1,6 +1,10 @@
 //! Quads as vertex buffers, ready to upload.
 
-use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
+use std::sync::LazyLock;
+
+use bytemuck::cast;
+use glam::{Affine3, IVec3, Vec2, Vec3, Vec3Swizzles};
+use wide::{f32x4, i32x4};
 
 use super::{Quad, chunk_quads};
 use crate::model::{Finishes, Palette};
@@ -30,13 +34,13 @@ impl Face {
         const GUARD: u32 = 1 << 30;
         let [index, roughness, glow, metallic] = self.finish;
         let finish = u32::from_le_bytes([index, roughness, glow, metallic >> 2]);
-        let [rows, columns] =
-            [0, 2].map(|first| u32::from(self.rim[first]) | u32::from(self.rim[first + 1]) << 16);
+        let pair = |first: usize| u32::from(self.rim[first]) | u32::from(self.rim[first + 1]) << 16;
+        let (rows, columns) = (pair(0), pair(2));
         // A GPU may change an exponent of all zeros or all ones, so one bit of each word is the opposite
         // of the next. The two that the rim loses to that go into the signs of the other words.
-        let words = [finish | (rows & GUARD) << 1, self.outline | (columns & GUARD) << 1, rows, columns];
-        let [a, b, c, d] = words.map(|word| word & !GUARD | !word << 1 & GUARD);
-        [u32::from_ne_bytes(self.color), a, b, c, d]
+        let (finish, outline) = (finish | (rows & GUARD) << 1, self.outline | (columns & GUARD) << 1);
+        let guarded = |word: u32| word & !GUARD | !word << 1 & GUARD;
+        [u32::from_ne_bytes(self.color), guarded(finish), guarded(outline), guarded(rows), guarded(columns)]
     }
 }
 
@@ -91,6 +95,16 @@ fn unit_corners(side: Side) -> [Vec3; 4] {
     }
 }
 
+/// The corners and the normal of each side.
+static SIDES: LazyLock<[([Vec3; 4], [u16; 2]); 6]> =
+    LazyLock::new(|| Side::ALL.map(|side| (unit_corners(side), octahedral(side.normal().as_vec3()))));
+
+#[inline(always)]
+fn four_times(IVec3 { x, y, z }: IVec3) -> [f32x4; 3] {
+    let floats = |lanes| f32x4::from_i32x4(i32x4::from_array(lanes));
+    [floats([x, y, z, x]), floats([y, z, x, y]), floats([z, x, y, z])]
+}
+
 /// Glass has none, as it would show twice there.
 fn overlap_along(side: Side, is_glass: bool) -> Vec3 {
     (Vec3::ONE - Vec3::AXES[side.axis()]) * if is_glass { 0.0 } else { OVERLAP }
@@ -122,8 +136,8 @@ impl Mesh {
         mesh.positions.reserve_exact(quads.len());
         mesh.normals.reserve_exact(quads.len());
         mesh.faces.reserve_exact(quads.len());
-        let normals = Side::ALL.map(|side| octahedral(side.normal().as_vec3()));
-        mesh.normals.extend(quads.iter().map(|quad| normals[quad.side().index()]));
+        let sides = &*SIDES;
+        mesh.normals.extend(quads.iter().map(|quad| sides[quad.side().index()].1));
         spans.into_iter().for_each(|(key, span)| mesh.add_quads(key, &quads[span], paints));
         mesh
     }
@@ -135,9 +149,10 @@ impl Mesh {
     /// Adds one side of a box in cell space.
     pub(super) fn add_face(&mut self, side: Side, first: Vec3, size: Vec3, face: Face) {
         let overlap = overlap_along(side, face.color[3] < 255);
-        self.positions
-            .push(unit_corners(side).map(|corner| first - overlap + corner * (size + 2.0 * overlap)));
-        self.normals.push(octahedral(side.normal().as_vec3()));
+        let ([a, b, c, d], normal) = SIDES[side.index()];
+        let place = |corner: Vec3| first - overlap + corner * (size + 2.0 * overlap);
+        self.positions.push([place(a), place(b), place(c), place(d)]);
+        self.normals.push(normal);
         self.faces.push(face);
     }
 
@@ -147,13 +162,16 @@ impl Mesh {
         );
         for quads in quads.chunk_by(|a, b| a.side() == b.side()) {
             let side = quads[0].side();
-            let corners = unit_corners(side);
+            let (corners, _) = SIDES[side.index()];
             let overlap = overlap_along(side, paints.finishes.of(quads[0].index()).transparency > 0);
             let origin = key.origin().as_vec3() - overlap;
+            // The 12 numbers of a quad's corners, as three vectors.
+            let [corners, origin, overlap] =
+                [corners, [origin; 4], [2.0 * overlap; 4]].map(cast::<_, [f32x4; 3]>);
             self.positions.extend(quads.iter().map(|quad| {
-                let (first, size) =
-                    (origin + quad.first_cell().as_vec3(), quad.size().as_vec3() + 2.0 * overlap);
-                corners.map(|corner| first + corner * size)
+                let (first, size) = (four_times(quad.first_cell()), four_times(quad.size()));
+                let third = |at: usize| origin[at] + first[at] + corners[at] * (size[at] + overlap[at]);
+                cast::<_, [Vec3; 4]>([third(0), third(1), third(2)])
             }));
         }
     }

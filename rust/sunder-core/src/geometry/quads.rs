@@ -25,7 +25,7 @@ pub struct Quad {
 
 #[inline(always)]
 fn nibbles(packed: u32) -> IVec3 {
-    IVec3::from([0, 4, 8].map(|shift| (packed >> shift & 15) as i32))
+    IVec3::new(packed as i32, packed as i32 >> 4, packed as i32 >> 8) & 15
 }
 
 impl Quad {

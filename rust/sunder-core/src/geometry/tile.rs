@@ -110,7 +110,11 @@ impl TileJob {
             Tiling::Whole => CellBox::ALL,
             _ => CellBox::new(tile.origin(), tile.origin() + IVec3::splat(32)),
         };
-        let Some(glass) = &finishes.glass() else {
+        let is_near = |glass: &IndexSet| {
+            chunks_in(shown, cells.grown(1)).any(|(_, chunk)| !chunk.cells_among(glass).is_empty())
+        };
+        // Glass that has gone still tells what is no inside.
+        let Some(glass) = &finishes.glass().filter(|glass| look.intact.is_some() || is_near(glass)) else {
             return look.mesh(shown, chunks_in(shown, cells), paints, |_| true);
         };
         let opaque = |grid| without_glass(grid, cells.grown(1), glass);

@@ -107,23 +107,26 @@ struct Layers {
     tangible: Grid,
 }
 
+/// What each step of a moving body reads comes first, and so in few lines of the cache.
 #[derive(Clone, Debug)]
+#[repr(C)]
 pub struct Body {
     pub id: BodyId,
+    /// Moves as a rigid body, alone or in a whole.
+    pub is_free: bool,
+    pub pose: Affine3,
+    pub motion: Motion,
+    pub(super) bounds: CellBox,
+    pub scale: Scale,
+    pub pivot: Vec3,
+    pub group: u64,
     /// The authored body that this one came from.
     pub lineage: BodyId,
     /// The voxels that that one entered with.
     pub model: Arc<Grid>,
-    pub group: u64,
     pub traits: Arc<Traits>,
     pub support: Support,
-    pub pivot: Vec3,
-    pub pose: Affine3,
-    pub scale: Scale,
-    pub motion: Motion,
     pub tiling: Tiling,
-    /// Moves as a rigid body, alone or in a whole.
-    pub is_free: bool,
     /// In a whole, the member that moves all the others.
     pub carrier: Option<BodyId>,
     /// The other members of the whole that this body carries.
@@ -136,7 +139,6 @@ pub struct Body {
     pub(super) harm: Harm,
     grid: Grid,
     layers: Option<Box<Layers>>,
-    pub(super) bounds: CellBox,
     moments: Moments,
     pub(super) full_count: u64,
     /// The cells in which a voxel is an anchor. Cuts leave it alone, so a refilled cell holds again.

@@ -168,6 +168,7 @@ impl Scene {
             (body.is_free, body.support) =
                 (false, if was.support == Support::Fixed { Support::Fixed } else { Support::Neighbors });
             body.set_anchor_zone(was.anchor_zone().among(cells));
+            self.broad_phase.put(&self.bodies[&piece]);
         }
         report.damaged.push(id);
         report.islands.push(piece);

@@ -61,7 +61,7 @@ impl Scene {
     fn note_reshaped(&mut self, id: BodyId, voxels: &Grid) {
         self.stress.changed.insert(id);
         let body = &self.bodies[&id];
-        self.broad_phase.put(id, body.world_bounds());
+        self.broad_phase.put(body);
         let tiles = self.changes.touch(id);
         for (key, chunk) in voxels.chunks() {
             // The faces of the voxels around these change too, and so does the shade in their corners.

@@ -1,6 +1,10 @@
 //! How much damage a hit deals to each voxel, and which voxels that breaks.
 
-use glam::{Affine3, IVec3, Vec3};
+use std::sync::Arc;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16, mask32x16};
+use glam::{Affine3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::shield::Shield;
@@ -9,8 +13,9 @@ use super::{Body, BodyId, EffectKind, Hit, Report, Scene};
 use crate::chips::Burst;
 use crate::cut::{Cut, Shape};
 use crate::geometry::DARKEST;
-use crate::material::Behavior;
-use crate::voxels::Grid;
+use crate::lanes::{Field, row_points};
+use crate::material::{Behavior, Materials};
+use crate::voxels::{Chunk, Grid, Key, Mask};
 
 /// A voxel about to break is half as dark as charcoal.
 const DAMAGE_SHADES: f32 = (DARKEST / 2) as f32;
@@ -62,26 +67,60 @@ impl Force<'_> {
 }
 
 impl Dose<'_> {
-    /// For a cell in the cut.
-    #[inline]
-    pub fn at(&self, cell: IVec3) -> f32 {
-        let Force { hit, peak, shield } = self.force;
-        if peak.is_infinite() {
-            return *peak;
+    /// For some cells in the cut. What the others get means nothing.
+    fn in_chunk(&self, key: Key, cells: &Mask) -> Field {
+        if self.force.peak.is_infinite() {
+            return [[[self.force.peak; 16]; 16]; 16];
         }
-        let center = cell.as_vec3() + 0.5;
-        let strength = hit.strength_at(self.cut.to_shape * (center - self.cut.center));
-        let absorbed = shield
-            .as_ref()
-            .map_or(0.0, |shield| shield.before(self.pose.transform_point3(center), self.voxel_size));
-        (peak * strength - absorbed).max(0.0)
+        dispatch!(Level::new(), simd => self.in_rows(simd, key, cells))
+    }
+
+    #[inline(always)]
+    fn in_rows<S: Simd>(&self, simd: S, key: Key, cells: &Mask) -> Field {
+        let (Force { hit, peak, shield }, mut doses) = (self.force, Field::default());
+        let in_shape = self.cut.first_in(key);
+        let from_center =
+            self.pose.transform_point3(key.origin().as_vec3() + 0.5) - hit.transform.translation;
+        for (y, z, row) in cells.filled_rows() {
+            let mut dose = hit.strengths_at(row_points(simd, in_shape, &self.cut.to_shape, y, z)) * *peak;
+            if let Some(shield) = shield {
+                let offsets = row_points(simd, from_center, &self.pose.matrix3, y, z);
+                dose -= shield.before(simd, offsets, self.voxel_size, row);
+            }
+            dose.max(0.0).store_array(&mut doses[z][y]);
+        }
+        doses
+    }
+
+    /// As shares of each voxel's toughness.
+    fn shares_in(&self, key: Key, chunk: &Chunk, materials: &Materials) -> Field {
+        let mut shares = self.in_chunk(key, chunk.mask());
+        for (index, cells) in &materials.split(chunk) {
+            let material = materials.of(*index);
+            let bursts = self.force.hit.kind == DamageKind::Blast && material.behavior == Behavior::Fragile;
+            let toughness = if bursts { 0.0 } else { material.toughness.max(0.0) };
+            dispatch!(Level::new(), simd => divide(simd, &mut shares, cells, toughness));
+        }
+        shares
     }
 
     pub fn greatest(&self, voxels: &Grid) -> f32 {
-        if self.force.peak.is_infinite() && !voxels.is_empty() {
-            return self.force.peak;
-        }
-        voxels.voxels().map(|(cell, _)| self.at(cell)).fold(0.0, f32::max)
+        let in_chunk = |(key, chunk): (Key, &Arc<Chunk>)| {
+            let doses = self.in_chunk(key, chunk.mask());
+            chunk.mask().spots().map(|spot| doses[spot.z()][spot.y()][spot.x()]).fold(0.0, f32::max)
+        };
+        let enough = if self.force.peak.is_infinite() { 1 } else { usize::MAX };
+        voxels.chunks().take(enough).map(in_chunk).fold(0.0, f32::max)
+    }
+}
+
+/// Zero stays zero, whatever the divisor.
+#[inline(always)]
+fn divide<S: Simd>(simd: S, field: &mut Field, cells: &Mask, divisor: f32) {
+    for (y, z, row) in cells.filled_rows() {
+        let values = f32x16::load_array(simd, field[z][y]);
+        let is_divided = mask32x16::from_bitmask(simd, row.into()) & values.simd_gt(0.0);
+        is_divided.select(values / divisor, values).store_array(&mut field[z][y]);
     }
 }
 
@@ -95,7 +134,7 @@ impl Scene {
         let peak = (hit.damage * self.multiplier(hit.kind)).max(0.0);
         let shield = (hit.shielding && peak.is_finite() && hit.shape.reach() > 0.0).then(|| {
             let near = self.near(hit.shape.bounds(&hit.transform), |_, body| !body.is_spent());
-            Shield::new(hit, peak, &near.into_iter().map(|id| self.at(id)).collect::<Vec<_>>())
+            Shield::new(hit, peak, &near.into_iter().map(|id| self.at(id)).collect::<Vec<_>>(), &self.workers)
         });
         Force { hit, peak, shield }
     }
@@ -105,23 +144,11 @@ impl Scene {
         if dose.force.peak.is_infinite() {
             return voxels;
         }
-        let (body, is_blast) = (self.at(id), dose.force.hit.kind == DamageKind::Blast);
-        let wounds = self.workers.map_contained(
-            &voxels.chunks().collect::<Vec<_>>(),
-            CHUNKS_WORTH_SHARING,
-            |(key, chunk)| {
-                let gain = |spot: crate::voxels::Spot| {
-                    let material = body.traits.materials.of(chunk.colors().get(spot));
-                    let bursts = is_blast && material.behavior == Behavior::Fragile;
-                    match dose.at(spot.cell_in(*key)) {
-                        0.0 => 0.0,
-                        _ if bursts => 1.0,
-                        damage => damage / material.toughness.max(0.0),
-                    }
-                };
-                body.wear().wound(*key, chunk.mask(), gain, |share| (share * DAMAGE_SHADES).ceil() as u8)
-            },
-        );
+        let (body, chunks) = (self.at(id), Vec::from_iter(voxels.chunks()));
+        let wounds = self.workers.map_contained(&chunks, CHUNKS_WORTH_SHARING, |&(key, chunk)| {
+            let shares = dose.shares_in(key, chunk, &body.traits.materials);
+            body.wear().wound(key, chunk.mask(), &shares, |share| (share * DAMAGE_SHADES).ceil() as u8)
+        });
         self.inflict(id, wounds, report)
     }
 

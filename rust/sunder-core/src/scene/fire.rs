@@ -153,7 +153,7 @@ impl Scene {
         let mut edge = broken.grown(false);
         edge.take_all(broken);
         let mut cells = body.fuel_among(&dose.cut.select(body.grid())).samples(SPARKS.1, random);
-        cells.retain(|&cell| dose.at(cell) > 0.0);
+        cells.retain(|&cell| dose.greatest(&Grid::of_cells(vec![cell])) > 0.0);
         cells.extend(body.fuel_among(&edge).samples(SPARKS.0, random));
         self.kindle(id, &Grid::of_cells(cells));
     }
@@ -263,7 +263,11 @@ impl Scene {
             let haste = |cell: IVec3| 1.0 + f32::from(scrambled(0, cell >> 1) as u8) / 768.0;
             // Black by half of its time, and so unchanged from then on.
             let shade_of = |share: f32| ((2.0 * share * f32::from(DARKEST)).ceil() as u8).min(DARKEST);
-            body.wear.wound(key, chunk.mask(), |spot| step * haste(spot.cell_in(key)), shade_of)
+            let mut gains = crate::lanes::Field::default();
+            for spot in chunk.mask().spots() {
+                gains[spot.z()][spot.y()][spot.x()] = step * haste(spot.cell_in(key));
+            }
+            body.wear.wound(key, chunk.mask(), &gains, shade_of)
         });
         let consumed = self.inflict(id, wounds.collect(), report);
         if consumed.is_empty() {

@@ -37,10 +37,10 @@ impl Body {
     }
 
     pub(super) fn nodes_under(&self, key: Key, mask: &Mask) -> impl Iterator<Item = (Node, Part<'_>)> {
-        let parts = self.solid().chunk(key).into_iter().flat_map(|chunk| (0..).zip(chunk.parts()));
-        parts
-            .filter(|(_, part)| part.overlaps(mask))
-            .map(move |(index, part)| (Node { body: self.id, key, part: index }, part))
+        self.solid().chunk(key).into_iter().flat_map(move |chunk| {
+            let indices = chunk.parts_under(mask).into_iter();
+            indices.map(move |part| (Node { body: self.id, key, part }, chunk.part(part.into())))
+        })
     }
 
     pub(super) fn node_at(&self, cell: IVec3) -> Option<Node> {
@@ -77,9 +77,7 @@ impl Scene {
         let part = body.part(node);
         for side in Side::ALL.into_iter().filter(|&side| part.reaches(side)) {
             let Some((key, chunk)) = body.solid().chunk_beside(node.key, side) else { continue };
-            for (index, _) in (0..).zip(chunk.parts()).filter(|(_, other)| part.meets(other, side)) {
-                visit(Node { key, part: index, ..node }, Edge::Mutual);
-            }
+            chunk.for_each_meeting(&part, side, |part| visit(Node { key, part, ..node }, Edge::Mutual));
         }
         let diagonals = self.settings.diagonal_connections;
         if diagonals || body.has_hanging_near(node.key) {

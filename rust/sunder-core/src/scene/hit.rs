@@ -3,6 +3,8 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::{Affine3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -12,6 +14,7 @@ use super::launch::Launch;
 use super::{Body, BodyId, BreakMode, DamageKind, Effect, EffectKind, MOST_EFFECTS_OF_KIND, Report, Scene};
 use crate::cut::{Cut, Shape};
 use crate::fracture::{Debris, Fracture, FragSettings, MAX_FRAGMENTS, Pattern};
+use crate::lanes::Points;
 use crate::voxels::Grid;
 
 /// The greatest radius of a hit, and half its greatest side, in meters.
@@ -68,10 +71,14 @@ impl Hit {
         }
     }
 
-    /// The share of damage and impulse that falloff leaves at a point in the shape's own space.
-    #[inline]
+    /// The share of damage and impulse that falloff leaves at points in the shape's own space.
+    #[inline(always)]
+    pub(super) fn strengths_at<S: Simd>(&self, points: Points<S>) -> f32x16<S> {
+        self.shape.way_to_edge(points) * -self.falloff.clamp(0.0, 1.0) + 1.0
+    }
+
     pub(super) fn strength_at(&self, point: Vec3) -> f32 {
-        1.0 - self.falloff.clamp(0.0, 1.0) * self.shape.way_to_edge(point)
+        dispatch!(Level::baseline(), simd => self.strengths_at(point.to_array().map(|it| f32x16::splat(simd, it)))[0])
     }
 
     pub(super) fn cut_in(&self, body: &Body) -> Cut {

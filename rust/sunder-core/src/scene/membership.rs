@@ -66,7 +66,7 @@ impl Scene {
     pub(super) fn insert(&mut self, body: Body) -> BodyId {
         let id = body.id;
         self.digests.note_change(id);
-        self.broad_phase.put(id, body.world_bounds());
+        self.broad_phase.put(&body);
         self.bodies.insert(id, Arc::new(body));
         id
     }

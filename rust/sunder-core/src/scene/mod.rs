@@ -266,8 +266,12 @@ impl Scene {
     pub fn set_pose(&mut self, id: BodyId, pose: Affine3) {
         let Some(body) = self.body(id).filter(|body| body.pose != pose) else { return };
         let is_displaced = (!body.is_free && body.group == 0) || self.provisional.contains(&id);
-        let (scale, is_stirred) = (Scale::of(&pose), body.is_free && self.journal.is_on());
-        if !body.scale.is_like(&scale) && scale.is_sound() {
+        let is_stirred = body.is_free && self.journal.is_on();
+        if !body.scale.is_surely_that_of(&pose)
+            && let scale = Scale::of(&pose)
+            && !body.scale.is_like(&scale)
+            && scale.is_sound()
+        {
             self.rescale(id, scale);
         }
         self.displaced.extend(is_displaced.then_some(id));
@@ -276,10 +280,8 @@ impl Scene {
     }
 
     fn move_to(&mut self, id: BodyId, pose: Affine3) {
-        let body = self.unhashed_mut(id);
-        body.pose = pose;
-        let bounds = body.world_bounds();
-        self.broad_phase.put(id, bounds);
+        self.unhashed_mut(id).pose = pose;
+        self.broad_phase.put(&self.bodies[&id]);
     }
 
     pub fn set_motion(&mut self, id: BodyId, motion: Motion) {

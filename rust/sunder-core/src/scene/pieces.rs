@@ -54,10 +54,8 @@ impl Scene {
         let mut burst =
             burst.unwrap_or_else(|| Burst::falling(bounds.center(), body.traits.frag.chip_amount));
         burst.amount *= self.settings.detail;
-        let standing_in = |reach: Aabb| {
-            let near = self.broad_phase.overlapping(reach).into_iter().map(|id| &self.bodies[&id]);
-            near.filter(|body| !body.is_free).map(|body| (body.id, body.world_bounds())).collect::<Vec<_>>()
-        };
+        let standing_in =
+            |reach| Vec::from_iter(self.standing_in(reach).map(|it| (it.id, it.world_bounds())));
         let mut obstacles = standing_in(bounds.grown(1.0));
         if obstacles.len() < MOST_OBSTACLES {
             obstacles =
@@ -78,7 +76,7 @@ impl Scene {
 
     /// Moves the chips on by `seconds`.
     pub fn step_chips(&mut self, seconds: f32, gravity: Vec3) {
-        self.chips.step(seconds, gravity, |id| self.bodies.get(&id).map(|body| &**body));
+        self.chips.step(seconds, gravity, &self.workers, |id| self.bodies.get(&id).map(|body| &**body));
     }
 
     /// Frees bodies to move as one. The heaviest carries the others.

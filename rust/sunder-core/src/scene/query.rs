@@ -60,6 +60,11 @@ impl Scene {
         self.broad_phase.overlapping(bounds)
     }
 
+    /// Those of them that stand, in no order.
+    pub fn standing_in(&self, bounds: Aabb) -> impl Iterator<Item = &Body> {
+        self.broad_phase.standing_in(bounds).into_iter().map(|id| self.at(id)).filter(|body| !body.is_free)
+    }
+
     /// The first voxel of the bodies that `admits` lets in. It is asked only about those on the ray.
     pub fn raycast(&self, from: Vec3, to: Vec3, mut admits: impl FnMut(BodyId) -> bool) -> Option<SceneHit> {
         let ids = self.overlapping(Aabb { min: from.min(to), max: from.max(to) });

@@ -184,6 +184,7 @@ impl Scene {
         body.anchor_layer =
             matches!(body.support, Support::Bottom | Support::Deep).then(|| body.lowest_slab());
         body.set_anchor_zone(zone);
+        self.broad_phase.put(&self.bodies[&id]);
     }
 
     /// Links each of some bodies to the neighbors that it has no link to yet.

@@ -61,7 +61,9 @@ impl Scene {
         for body in ids.iter().map(|&id| self.at(id)) {
             let id = body.id;
             body.check().and_then(|()| body.check_sums()).map_err(|fault| format!("{id:?}: {fault}"))?;
-            let is_found = body.grid().is_empty() || self.overlapping(body.world_bounds()).contains(&id);
+            let is_found = body.grid().is_empty()
+                || (self.overlapping(body.world_bounds()).contains(&id)
+                    && (body.is_free || self.standing_in(body.world_bounds()).any(|other| other.id == id)));
             ensure!(is_found, "{id:?} is not in the broad phase");
         }
         self.check_references()?;

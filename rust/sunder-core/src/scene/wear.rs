@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -10,6 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Body;
 use crate::checks::{Checked, ensure};
 use crate::geometry::Look;
+use crate::lanes::Field;
 use crate::voxels::{Allowance, Chunk, Grid, Key, Mask, PackedGrid, Spot, digest_of, digest_of_set};
 
 /// The share of a voxel that has taken all the damage that it can.
@@ -72,6 +75,19 @@ impl Wound {
     }
 }
 
+/// The voxels that gain all that they can take, and those that gain less.
+#[inline(always)]
+fn broken_and_grazed<S: Simd>(simd: S, voxels: &Mask, gains: &Field) -> [Mask; 2] {
+    let (mut broken, mut grazed) = (Mask::EMPTY, Mask::EMPTY);
+    for (y, z, row) in voxels.filled_rows() {
+        let gains = f32x16::load_array(simd, gains[z][y]);
+        let whole = gains.simd_ge(1.0).to_bitmask() as u16;
+        broken.rows_mut()[z][y] = row & whole;
+        grazed.rows_mut()[z][y] = row & !whole & gains.simd_gt(0.0).to_bitmask() as u16;
+    }
+    [broken, grazed]
+}
+
 impl Wear {
     /// A voxel's damage as a share of its toughness.
     pub fn damage_at(&self, cell: IVec3) -> f32 {
@@ -107,24 +123,28 @@ impl Wear {
             && self.look.cracks.is_empty()
     }
 
-    /// Adds `gain`, a share of toughness, to some voxels. `shade_of` tells how a total looks.
+    /// Adds `gains`, as shares of toughness, to some voxels. `shade_of` tells how a total looks.
     pub(super) fn wound(
         &self,
         key: Key,
         voxels: &Mask,
-        gain: impl Fn(Spot) -> f32,
+        gains: &Field,
         shade_of: impl Fn(f32) -> u8,
     ) -> Wound {
         let (old, old_shades) = (self.shares.get(&key), self.look.shades.chunk(key));
+        let [mut broken, grazed] = dispatch!(Level::new(), simd => broken_and_grazed(simd, voxels, gains));
+        if grazed.is_empty() {
+            return Wound { key, broken, shares: None, darkened: None };
+        }
         let mut values = old.map_or([0; 4096], |old| *old.values);
-        let (mut broken, mut hurt, mut shades) = (Mask::EMPTY, Mask::EMPTY, [0; 4096]);
-        for spot in voxels.spots() {
+        let (mut hurt, mut shades) = (Mask::EMPTY, [0; 4096]);
+        for spot in grazed.spots() {
             // Rounding up lets three thirds break a voxel.
-            let gained = (gain(spot) * WHOLE as f32).ceil() as u32;
+            let gained = (gains[spot.z()][spot.y()][spot.x()] * WHOLE as f32).ceil() as u32;
             let total = gained.saturating_add(old.map_or(0, |old| old.get(spot).into()));
             if total >= WHOLE {
                 broken.set(spot);
-            } else if gained > 0 {
+            } else {
                 hurt.set(spot);
                 values[spot.index()] = total as u16;
                 let shade = shade_of(total as f32 / WHOLE as f32);

@@ -3,14 +3,16 @@ use std::sync::{Arc, OnceLock};
 use bytemuck::{cast, cast_mut, cast_ref};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, u8x64};
-use wide::u8x16;
+use smallvec::SmallVec;
 
 use super::parts::Parts;
-use super::{Mask, Part, Spot, bits};
+use super::{Mask, Part, Side, Spot, bits};
 use crate::model::IndexSet;
 
 /// A palette index for each cell of a chunk: x fastest, then y, then z. Zero is empty.
 pub type DenseCells = [u8; 4096];
+
+type PartIndices = SmallVec<[u16; 12]>;
 
 #[derive(Clone, Debug)]
 pub struct Paint {
@@ -28,18 +30,16 @@ pub enum Colors {
     Many(Arc<Paint>),
 }
 
-#[inline]
-fn equal_cells(a: [u8; 16], b: [u8; 16]) -> u16 {
-    u8x16::from_array(a).simd_eq(u8x16::from_array(b)).to_bitmask() as u16
-}
-
-fn mask_from_rows(row: impl Fn(usize) -> u16) -> Mask {
-    cast::<[u16; 256], _>(std::array::from_fn(row))
-}
-
-fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
-    let rows: &[[u8; 16]; 256] = cast_ref(cells);
-    mask_from_rows(|row| equal_cells(rows[row], [index; 16]))
+pub(crate) fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
+    #[inline(always)]
+    fn compare<S: Simd>(simd: S, blocks: &[[u8; 64]; 64], index: u8) -> Mask {
+        let mut words = [0u64; 64];
+        for (word, block) in words.iter_mut().zip(blocks) {
+            *word = u8x64::load_array_ref(simd, block).simd_eq(index).to_bitmask();
+        }
+        cast(words)
+    }
+    dispatch!(Level::new(), simd => compare(simd, cast_ref(cells), index))
 }
 
 #[inline(always)]
@@ -59,7 +59,7 @@ fn compare_with_next<S: Simd>(simd: S, cells: &DenseCells) -> [Mask; 3] {
 }
 
 impl Paint {
-    pub(super) fn cells(&self) -> &DenseCells {
+    pub(crate) fn cells(&self) -> &DenseCells {
         &self.cells
     }
 
@@ -256,7 +256,33 @@ impl Chunk {
 
     /// The index of the part that holds a cell.
     pub fn part_at(&self, spot: Spot) -> Option<usize> {
-        self.parts().position(|part| part.contains(spot))
+        match self.found_parts().labels() {
+            Some(labels) => self.mask.get(spot).then(|| labels[spot.index()].into()),
+            None => self.parts().position(|part| part.contains(spot)),
+        }
+    }
+
+    /// The indices of the parts that have a cell under `mask`, in order.
+    #[inline]
+    pub fn parts_under(&self, mask: &Mask) -> PartIndices {
+        let Some(labels) = self.found_parts().labels() else {
+            return (0..).zip(self.parts()).filter(|(_, part)| part.overlaps(mask)).map(|it| it.0).collect();
+        };
+        let mut found: PartIndices = (mask & &self.mask).spots().map(|spot| labels[spot.index()]).collect();
+        found.sort_unstable();
+        found.dedup();
+        found
+    }
+
+    /// Visits the index of each part that shares a face with `part`, which has this chunk toward `side`.
+    #[inline]
+    pub fn for_each_meeting(&self, part: &Part, side: Side, visit: impl FnMut(u16)) {
+        match self.found_parts().labels() {
+            Some(_) => self.parts_under(&part.to_mask().spilled(side)).into_iter().for_each(visit),
+            None => {
+                (0..).zip(self.parts()).filter(|(_, it)| part.meets(it, side)).map(|it| it.0).for_each(visit)
+            }
+        }
     }
 
     /// Bytes in memory, with what has been cached.

@@ -34,11 +34,10 @@ impl Components {
                     continue;
                 }
                 for (own, part) in (start..).zip(chunk.parts()).filter(|(_, part)| part.reaches(side)) {
-                    for (theirs, other) in (starts[*cursor].1..).zip(chunks[*cursor].1.parts()) {
-                        if part.meets(&other, side) {
-                            sets.join(own, theirs);
-                        }
-                    }
+                    let first = starts[*cursor].1;
+                    chunks[*cursor]
+                        .1
+                        .for_each_meeting(&part, side, |index| sets.join(own, first + u32::from(index)));
                 }
             }
         }

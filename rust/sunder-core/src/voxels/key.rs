@@ -86,6 +86,12 @@ impl Spot {
         Self((cell.x & 15 | (cell.y & 15) << 4 | (cell.z & 15) << 8) as u16)
     }
 
+    /// The opposite of `index`.
+    #[inline]
+    pub(super) fn at(index: usize) -> Self {
+        Self(index as u16)
+    }
+
     #[inline]
     pub fn x(self) -> usize {
         self.index() & 15

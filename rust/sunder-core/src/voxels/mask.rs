@@ -138,13 +138,28 @@ impl Mask {
     /// The rows that have cells, as `(y, z, bits)`.
     #[inline]
     pub fn filled_rows(&self) -> impl Iterator<Item = (usize, usize, u16)> {
-        (0..16)
-            .flat_map(move |z| bits(Self::used_rows(self.0[z])).map(move |y| (y, z, self.rows()[z][y & 15])))
+        let (mut slices, mut rows, mut z) = (self.used_slices(), 0, 0);
+        std::iter::from_fn(move || {
+            if rows == 0 {
+                z = bits(slices).next()? & 15;
+                (slices, rows) = (slices & (slices - 1), Self::used_rows(self.0[z]));
+            }
+            let y = rows.trailing_zeros() as usize & 15;
+            rows &= rows - 1;
+            Some((y, z, self.rows()[z][y]))
+        })
     }
 
+    #[inline]
     pub fn spots(&self) -> impl Iterator<Item = Spot> {
-        self.filled_rows().flat_map(|(y, z, row)| {
-            bits(row).map(move |x| Spot::of(IVec3::new(x as i32, y as i32, z as i32)))
+        let (words, mut next, mut word) = (cast_ref::<_, [u64; 64]>(self), 0, 0u64);
+        std::iter::from_fn(move || {
+            while word == 0 {
+                (word, next) = (*words.get(next)?, next + 1);
+            }
+            let bit = word.trailing_zeros() as usize;
+            word &= word - 1;
+            Some(Spot::at((next - 1) * 64 + bit))
         })
     }
 

@@ -15,6 +15,7 @@ mod ray;
 
 pub use cell_box::CellBox;
 pub(crate) use chunk::Paint;
+pub(crate) use chunk::cells_holding;
 pub use chunk::{Chunk, Colors, DenseCells};
 pub use components::Components;
 pub use digest::{digest_of, digest_of_set};

@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Mask, Side, Slice, Spot, rows_down, rows_up};
+use super::{Mask, Side, Slice, Spot, bits, rows_down, rows_up};
 
 const ROW_NUMBERS: Slice = Slice::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
@@ -20,7 +20,11 @@ struct Span {
 pub(super) struct Parts {
     spans: SmallVec<[Span; 1]>,
     slices: Vec<Slice>,
+    /// The part of each cell, where they are too many to try one by one.
+    labels: Option<Box<[u16; 4096]>>,
 }
+
+const MOST_UNLABELED: usize = 48;
 
 /// Cells of one chunk that faces connect.
 #[derive(Clone, Copy)]
@@ -109,7 +113,7 @@ fn sides_reached(slices: &[Slice], first_z: usize) -> u8 {
 
 impl Parts {
     pub fn of(mask: &Mask, count: u32) -> Self {
-        let mut parts = Self { spans: SmallVec::new(), slices: Vec::new() };
+        let mut parts = Self { spans: SmallVec::new(), slices: Vec::new(), labels: None };
         if count == 4096 {
             parts.spans.push(Span { start: 0, count: 4096, first_z: 0, slices: 16, sides: 63 });
             return parts;
@@ -135,7 +139,22 @@ impl Parts {
                 slices.fill(Slice::ZERO);
             }
         }
+        parts.labels = (parts.len() > MOST_UNLABELED).then(|| {
+            let mut labels = Box::new([0; 4096]);
+            for index in 0..parts.len() {
+                let Part { slices, first_z, .. } = parts.get(index, mask);
+                let words = bytemuck::cast_slice::<_, u64>(slices).iter().zip(4 * first_z..);
+                let spots = words.flat_map(|(&word, place)| bits(word).map(move |bit| 64 * place + bit));
+                spots.for_each(|spot| labels[spot] = index as u16);
+            }
+            labels
+        });
         parts
+    }
+
+    #[inline]
+    pub fn labels(&self) -> Option<&[u16; 4096]> {
+        self.labels.as_deref()
     }
 
     #[inline]
@@ -156,7 +175,9 @@ impl Parts {
     }
 
     pub fn memory(&self) -> usize {
-        self.spans.capacity() * size_of::<Span>() + self.slices.capacity() * size_of::<Slice>()
+        self.spans.capacity() * size_of::<Span>()
+            + self.slices.capacity() * size_of::<Slice>()
+            + self.labels().map_or(0, size_of_val)
     }
 }
 
