@@ -6,6 +6,8 @@ const City := preload("res://bench/city.gd")
 
 func add_city() -> City:
 	add_box(StaticBody3D.new(), Vector3(400, 1, 400), Vector3(50, -0.5, 50))
+	for crate in 20:
+		add_box(RigidBody3D.new(), Vector3.ONE, Vector3(crate * 5, 0.5, 16))
 	var city := City.new(self)
 	await settle()
 	return city

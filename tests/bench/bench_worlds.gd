@@ -41,28 +41,37 @@ func bench_world_sizes():
 
 ## A square ring in the air, held at one corner. A cut at the far corner leaves it connected,
 ## which only the whole way round can show.
+func ring(side: int, with_block: int) -> DestructibleModel:
+	var boxes := [[Vector3i.ZERO, Vector3i(11, 50, 11)]]
+	for far in [0, side - 11]:
+		boxes.append([Vector3i(0, 50, far), Vector3i(side, 11, 11)])
+		boxes.append([Vector3i(far, 50, 0), Vector3i(11, 11, side)])
+	if with_block:
+		boxes.append([Vector3i(11, 0, 11), Vector3i(with_block, 40, with_block)])
+	return model_of(boxes)
+
+
 func bench_ring():
 	world.stress_enabled = false
-	for shape in [[2000, 11], [16000, 40]]:
-		var side: int = shape[0]
-		var thick: int = shape[1]
-		var boxes := [[Vector3i.ZERO, Vector3i(thick, 50, thick)]]
-		for far in [0, side - thick]:
-			boxes.append([Vector3i(0, 50, far), Vector3i(side, thick, thick)])
-			boxes.append([Vector3i(far, 50, 0), Vector3i(thick, thick, side)])
-		var body := add_body(model_of(boxes))
-		var size := Vector3(0.3, thick * 0.2, thick * 0.2)
-		var caller := add_caller({"shape": DestructionCaller.SHAPE_BOX, "size": size})
-		var place := body.cell_to_world(Vector3i(side - 100, 50 + thick / 2, side - thick / 2))
+	var caller := add_caller({"shape": DestructionCaller.SHAPE_BOX, "size": Vector3(0.3, 2, 2)})
+	var times := []
+	for shape in [[2000, 0], [2000, 1580], [16000, 0]]:
+		var body := add_body(ring(shape[0], shape[1]))
+		var place := body.cell_to_world(Vector3i(shape[0] - 100, 55, shape[0] - 5))
 		var worst := []
-		for run in 3:
+		for run in 7:
 			await settle()
-			var frames := await play(20, func(frame): return frame > 0 or caller.explode_at(place))
+			var frames := await play(6, func(frame): return frame > 0 or caller.explode_at(place))
 			worst.append(frames.addon.max())
 			body.restore()
-		var case := "a ring of %d voxels, cut" % body.get_voxel_count()
-		report("ring", case, [["worst frame", percentile(worst, 0.5), "ms"]], ["worst frame", 2])
+		times.append(percentile(worst, 0.5))
+		var case := "%d m long, in %d voxels" % [shape[0] * 0.4, body.get_voxel_count()]
+		# The last is as long as a model can be, and shows how the time grows.
+		var most := ["worst frame", 2] if times.size() < 3 else []
+		report("cutting a ring", case, [["worst frame", times[-1], "ms"]], most)
 		body.free()
+	var ratio := [["ratio", times[1] / times[0], "x"]]
+	report("cutting a ring", "the larger world against the smaller", ratio, ["ratio", 1.5])
 
 
 ## From the call of load() until the frame after a first hit has landed.

@@ -15,7 +15,7 @@ use crate::report::{Row, best_ms};
 
 const VOXEL: f32 = 0.1;
 
-fn scene_of(grid: Grid, material: &str, support: Support) -> (Scene, BodyId) {
+pub fn scene_of(grid: Grid, material: &str, support: Support) -> (Scene, BodyId) {
     let mut scene = Scene::new(Workers::new(0));
     let materials = Materials::new(Material::preset(material).expect("a preset"), []);
     let traits = Arc::new(Traits { materials, ..Traits::default() });

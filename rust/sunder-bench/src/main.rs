@@ -9,6 +9,7 @@ mod models;
 mod report;
 mod stress;
 mod stress_scene;
+mod threads;
 mod voxelize;
 
 fn main() {
@@ -21,6 +22,7 @@ fn main() {
         ("memory", memory::run),
         ("stress", stress::run),
         ("voxelize", voxelize::run),
+        ("threads", threads::run),
         ("stress-scene", stress_scene::run),
     ];
     benches.iter().filter(|(name, _)| name.contains(&filter)).for_each(|(_, run)| run());

@@ -23,13 +23,13 @@ fn generated(name: &'static str, size: [i32; 3], index_at: impl FnMut(IVec3) -> 
     Sample { name, grid: Grid::from_fn(CellBox::new(IVec3::ZERO, size.into()), index_at), is_generated: true }
 }
 
-fn tower(cell: IVec3) -> u8 {
+pub fn tower(cell: IVec3) -> u8 {
     let is_wall = cell.x % 33 < 2 || cell.z % 33 < 2;
     let is_window = (10..22).contains(&(cell.y % 30)) && (8..26).contains(&(cell.x % 33).max(cell.z % 33));
     if cell.y % 30 < 3 { 1 } else { u8::from(is_wall && !is_window) * 2 }
 }
 
-fn hills(cell: IVec3) -> u8 {
+pub fn hills(cell: IVec3) -> u8 {
     let ground = cell.as_vec3().xz();
     let height = 40.0
         + 18.0 * (ground.x * 0.043).sin() * (ground.y * 0.031).cos()

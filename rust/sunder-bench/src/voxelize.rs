@@ -27,7 +27,7 @@ fn coral(uv: Vec2) -> Vec3 {
     direction * (1.0 + 0.45 * waves(6.0) + 0.06 * waves(19.0))
 }
 
-pub fn run() {
+fn uvs_and_indices() -> (Vec<Vec2>, Vec<u32>) {
     let uvs: Vec<_> = (0..=ROWS)
         .flat_map(|row| {
             (0..=COLUMNS).map(move |at| Vec2::new(at as f32 / COLUMNS as f32, row as f32 / ROWS as f32))
@@ -37,12 +37,26 @@ pub fn run() {
         .flat_map(|row| (0..COLUMNS).map(move |column| row * (COLUMNS + 1) + column))
         .flat_map(|first| [0, 1, COLUMNS + 1, 1, COLUMNS + 2, COLUMNS + 1].map(|step| first + step))
         .collect();
+    (uvs, indices)
+}
+
+pub fn race_threads() {
+    let (uvs, indices) = uvs_and_indices();
+    let positions: Vec<_> = uvs.into_iter().map(coral).collect();
+    let time = |workers: &Workers| {
+        best_ms(|| (), |()| voxelize(&[Surface::new(&positions, &indices)], 0.006, workers))
+    };
+    crate::threads::print("voxelizing at 500 cells across", time(&Workers::new(0)), time(&Workers::new(2)));
+}
+
+pub fn run() {
+    let (uvs, indices) = uvs_and_indices();
     let pixels: Vec<_> = (0..TEXTURE_SIZE * TEXTURE_SIZE)
         .map(|at| (at % TEXTURE_SIZE, at / TEXTURE_SIZE))
         .flat_map(|(x, y)| [(x / 4) as u8, (y / 4) as u8, (x ^ y) as u8, 255])
         .collect();
     let texture = Texture { width: TEXTURE_SIZE, height: TEXTURE_SIZE, pixels: &pixels };
-    let (one_thread, two_threads) = (Workers::new(0), Workers::new(2));
+    let one_thread = Workers::new(0);
 
     for (name, shape) in [("sphere", sphere as fn(Vec2) -> Vec3), ("coral", coral)] {
         let positions: Vec<_> = uvs.iter().copied().map(shape).collect();
@@ -64,7 +78,6 @@ pub fn run() {
             .figure("voxels", own(plain, &one_thread).grid.count() as f64, "")
             .figure("parry3d voxels", VoxelSet::from(peer()).voxels().len() as f64, "")
             .figure("textured", own_ms(textured, &one_thread), "ms")
-            .figure("2 threads", own_ms(plain, &two_threads), "ms")
             .at_least("speedup", 2.0)
             .print();
     }

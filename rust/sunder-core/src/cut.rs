@@ -1,11 +1,11 @@
 //! Which cells a shape covers.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 use glam::{Affine3, Mat3, Vec3};
 use serde::{Deserialize, Serialize};
 
-use crate::lanes::{Points, length_squared, row_points};
+use crate::lanes::{Points, length_squared, level, row_points};
 use crate::space::{Aabb, cell_size};
 use crate::voxels::{CellBox, Grid, Key, Mask};
 
@@ -113,7 +113,7 @@ impl Cut {
             return Mask::FULL;
         }
         let candidates = filled & &Mask::of_box(bounds.moved(-key.origin()));
-        dispatch!(Level::new(), simd => self.inside_among(simd, self.first_in(key), &candidates))
+        dispatch!(level(), simd => self.inside_among(simd, self.first_in(key), &candidates))
     }
 
     #[inline(always)]

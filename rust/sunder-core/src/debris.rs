@@ -18,6 +18,9 @@ const STILL_SPEED: f32 = 0.12;
 /// A piece that stays within this many meters lies still at any speed: a solver makes heaps tremble.
 const TREMBLE: f32 = 0.04;
 
+/// Whether a piece has come to rest or left the level need not be asked in each tick.
+pub const TICKS_BETWEEN_LOOKS: u64 = 6;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Limits {
     pub max_awake: usize,
@@ -53,6 +56,7 @@ impl Record {
 #[derive(Default)]
 pub struct Debris {
     clock: f64,
+    ticks: u64,
     records: Map<BodyId, Record>,
     all: BTreeSet<Rank>,
     awake: BTreeSet<Rank>,
@@ -73,8 +77,12 @@ impl Debris {
         self.all.iter().map(|rank| rank.1)
     }
 
-    pub fn awake_ids(&self) -> impl Iterator<Item = BodyId> {
-        self.awake.iter().map(|rank| rank.1)
+    /// The awake pieces whose turn it is, until the next `advance`.
+    pub fn due_ids(&self) -> impl Iterator<Item = BodyId> {
+        self.awake
+            .iter()
+            .map(|rank| rank.1)
+            .filter(|id| (id.0 + self.ticks).is_multiple_of(TICKS_BETWEEN_LOOKS))
     }
 
     pub fn is_awake(&self, id: BodyId) -> bool {
@@ -148,6 +156,7 @@ impl Debris {
     /// Moves the clock on, and returns the pieces whose time is up, each once. They still count.
     pub fn advance(&mut self, seconds: f32, limits: &Limits) -> Vec<BodyId> {
         self.clock += f64::from(seconds);
+        self.ticks += 1;
         let mut expired = Vec::new();
         for (ids, lifetime) in self.by_age.iter().zip([limits.island_lifetime, limits.debris_lifetime]) {
             expired.extend(

@@ -1,8 +1,8 @@
 //! The 16 cells of a chunk's row in one vector. Only operations that round alike on every processor
 //! are used, so each set of instructions gives the same bits.
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{Level, f32x16};
 use glam::{Mat3, Vec3};
 
 /// A number for each cell of a chunk, by z, then y, then x.
@@ -10,6 +10,16 @@ pub type Field = [[[f32; 16]; 16]; 16];
 
 /// The x, y and z of 16 points.
 pub type Points<S> = [f32x16<S>; 3];
+
+/// The widest instructions that the processor has.
+#[inline]
+pub fn level() -> Level {
+    #[cfg(test)]
+    if let Some(level) = tests::LEVEL.get() {
+        return level;
+    }
+    Level::new()
+}
 
 /// From zero to 15.
 #[inline(always)]
@@ -28,4 +38,52 @@ pub fn row_points<S: Simd>(simd: S, first: Vec3, steps: &Mat3, y: usize, z: usiz
 #[inline(always)]
 pub fn length_squared<S: Simd>([x, y, z]: Points<S>) -> f32x16<S> {
     x * x + y * y + z * z
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+    use std::sync::Arc;
+
+    use glam::{Affine3, IVec3, Quat};
+
+    use super::*;
+    use crate::material::{Material, Materials};
+    use crate::scene::{Body, BodySpec, Scene, Settings, Support, Traits};
+    use crate::voxels::{CellBox, Grid};
+
+    thread_local! {
+        pub static LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
+    }
+
+    fn hash_after_blasts(level: Level) -> u64 {
+        LEVEL.set(Some(level));
+        let (mut scene, mut random) = (Scene::new(Arc::default()), fastrand::Rng::with_seed(1));
+        let cells = CellBox::new(IVec3::ZERO, IVec3::splat(50));
+        let grid = Grid::from_fn(cells, |cell| u8::from((cell % 12).min_element() < 3) * random.u8(1..30));
+        let kinds = (1..).zip(Material::PRESETS[..8].iter().map(|preset| preset.1));
+        let traits = Traits { materials: Materials::new(Material::CONCRETE, kinds), ..Traits::default() };
+        let pose = Affine3::from_quat(Quat::from_rotation_y(0.4)) * Affine3::from_scale(Vec3::splat(0.1));
+        scene.add(BodySpec {
+            grid,
+            pose,
+            support: Support::Bottom,
+            traits: traits.into(),
+            ..BodySpec::default()
+        });
+        scene.settle(true, &mut |_: &Body, _: &Settings| Grid::default());
+        for _ in 0..6 {
+            let hit = scene.blast_hit(Vec3::new(random.f32(), random.f32(), random.f32()) * 3.0, 2.0, 250.0);
+            assert!(scene.hit(&hit, &scene.bodies_in(&hit)).removed_voxels > 0);
+        }
+        scene.state_hash()
+    }
+
+    #[test]
+    fn every_set_of_instructions_gives_the_same_pieces() {
+        let best = hash_after_blasts(Level::new());
+        assert_eq!(hash_after_blasts(Level::baseline()), best);
+        #[cfg(target_arch = "x86_64")]
+        assert!(Level::new().as_avx2().is_none_or(|avx2| hash_after_blasts(Level::Avx2(avx2)) == best));
+    }
 }

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::cut::{Cut, Shape};
 use crate::space::random_direction;
 use crate::voxels::{CellBox, Grid};
-use crate::workers::Workers;
+use crate::workers::{Workers, contained};
 
 /// The most fragments that one break makes of one body.
 pub const MAX_FRAGMENTS: u32 = 4096;
@@ -111,8 +111,8 @@ impl Fracture<'_> {
         let mut dust = voxels.clone();
         voxels.take_all(&self.pulverized(&voxels, random));
         let cells = self.cells(&voxels, random).into_iter().map(|cell| self.cropped(cell, random));
-        let mut fragments: Vec<_> =
-            cells.flat_map(Grid::into_components).filter(|part| self.is_large_enough(part)).collect();
+        let mut fragments = self.parts_of(cells.collect());
+        fragments.retain(|part| self.is_large_enough(part));
         sort_largest_first(&mut fragments);
         fragments.truncate(self.max_fragments);
         fragments.iter().for_each(|fragment| _ = dust.take_all(fragment));
@@ -124,8 +124,7 @@ impl Fracture<'_> {
         if self.pattern == Pattern::None {
             return Debris { fragments: Vec::new(), dust: voxels };
         }
-        let mut parts: Vec<_> =
-            self.cells(&voxels, random).into_iter().flat_map(Grid::into_components).collect();
+        let mut parts = self.parts_of(self.cells(&voxels, random));
         while parts.len() < self.max_fragments
             && let Some(long) = parts.iter().position(|part| self.is_too_long(part.bounds()))
         {
@@ -152,6 +151,14 @@ impl Fracture<'_> {
             return Vec::new();
         }
         patterns::diagram(self, voxels, random).split(voxels, self.workers)
+    }
+
+    fn parts_of(&self, cells: Vec<Grid>) -> Vec<Grid> {
+        const CHUNKS_WORTH_SHARING: usize = 256;
+        let is_large = cells.iter().map(Grid::chunk_count).sum::<usize>() >= CHUNKS_WORTH_SHARING;
+        let parts =
+            |cell: &Grid| contained(|| cell.clone().into_components()).unwrap_or_else(|| vec![cell.clone()]);
+        self.workers.map(&cells, if is_large { 2 } else { usize::MAX }, parts).into_iter().flatten().collect()
     }
 
     fn is_large_enough(&self, fragment: &Grid) -> bool {

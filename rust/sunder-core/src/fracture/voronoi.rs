@@ -1,10 +1,10 @@
 //! Sorting voxels by their nearest seed, a row at a time.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 use glam::{IVec3, Vec3};
 
-use crate::lanes::{Points, columns, length_squared};
+use crate::lanes::{Points, columns, length_squared, level};
 use crate::voxels::{Chunk, Grid, Key, Mask};
 use crate::workers::{Workers, contained};
 
@@ -79,7 +79,7 @@ impl Diagram {
             *only = Mask::FULL;
             return masks;
         }
-        dispatch!(Level::new(), simd => self.sort_rows(simd, key, chunk.mask(), &mut masks));
+        dispatch!(level(), simd => self.sort_rows(simd, key, chunk.mask(), &mut masks));
         masks
     }
 

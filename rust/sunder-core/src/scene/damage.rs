@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, mask32x16};
+use fearless_simd::{dispatch, f32x16, mask32x16};
 use glam::{Affine3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +13,7 @@ use super::{Body, BodyId, EffectKind, Hit, Report, Scene};
 use crate::chips::Burst;
 use crate::cut::{Cut, Shape};
 use crate::geometry::DARKEST;
-use crate::lanes::{Field, row_points};
+use crate::lanes::{Field, level, row_points};
 use crate::material::{Behavior, Materials};
 use crate::voxels::{Chunk, Grid, Key, Mask};
 
@@ -72,7 +72,7 @@ impl Dose<'_> {
         if self.force.peak.is_infinite() {
             return [[[self.force.peak; 16]; 16]; 16];
         }
-        dispatch!(Level::new(), simd => self.in_rows(simd, key, cells))
+        dispatch!(level(), simd => self.in_rows(simd, key, cells))
     }
 
     #[inline(always)]
@@ -99,7 +99,7 @@ impl Dose<'_> {
             let material = materials.of(*index);
             let bursts = self.force.hit.kind == DamageKind::Blast && material.behavior == Behavior::Fragile;
             let toughness = if bursts { 0.0 } else { material.toughness.max(0.0) };
-            dispatch!(Level::new(), simd => divide(simd, &mut shares, cells, toughness));
+            dispatch!(level(), simd => divide(simd, &mut shares, cells, toughness));
         }
         shares
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, OnceLock};
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{dispatch, f32x16};
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
@@ -12,7 +12,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::Body;
 use crate::checks::{Checked, ensure};
 use crate::geometry::Look;
-use crate::lanes::Field;
+use crate::lanes::{Field, level};
 use crate::voxels::{Allowance, Chunk, Grid, Key, Mask, PackedGrid, Spot, digest_of, digest_of_set};
 
 /// The share of a voxel that has taken all the damage that it can.
@@ -132,7 +132,7 @@ impl Wear {
         shade_of: impl Fn(f32) -> u8,
     ) -> Wound {
         let (old, old_shades) = (self.shares.get(&key), self.look.shades.chunk(key));
-        let [mut broken, grazed] = dispatch!(Level::new(), simd => broken_and_grazed(simd, voxels, gains));
+        let [mut broken, grazed] = dispatch!(level(), simd => broken_and_grazed(simd, voxels, gains));
         if grazed.is_empty() {
             return Wound { key, broken, shares: None, darkened: None };
         }

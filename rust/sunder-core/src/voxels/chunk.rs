@@ -2,11 +2,12 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::{cast, cast_mut, cast_ref};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, u8x64};
+use fearless_simd::{dispatch, u8x64};
 use smallvec::SmallVec;
 
 use super::parts::Parts;
 use super::{Mask, Part, Side, Spot, bits};
+use crate::lanes::level;
 use crate::model::IndexSet;
 
 /// A palette index for each cell of a chunk: x fastest, then y, then z. Zero is empty.
@@ -39,7 +40,7 @@ pub(crate) fn cells_holding(cells: &DenseCells, index: u8) -> Mask {
         }
         cast(words)
     }
-    dispatch!(Level::new(), simd => compare(simd, cast_ref(cells), index))
+    dispatch!(level(), simd => compare(simd, cast_ref(cells), index))
 }
 
 #[inline(always)]
@@ -73,7 +74,7 @@ impl Paint {
     #[inline]
     pub fn same_as_next(&self, axis: usize) -> &[Mask; 2] {
         &self.same_as_next.get_or_init(|| {
-            let same = dispatch!(Level::new(), simd => compare_with_next(simd, &self.cells));
+            let same = dispatch!(level(), simd => compare_with_next(simd, &self.cells));
             Box::new([0, 1, 2].map(|axis| [1, 2].map(|next| laid_out(&same[(axis + next) % 3], axis))))
         })[axis]
     }

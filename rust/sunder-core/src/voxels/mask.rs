@@ -4,14 +4,15 @@ use std::array;
 use std::ops::{BitAnd, BitOr, BitOrAssign, Sub};
 
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use glam::IVec3;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteArray;
 use wide::u16x16;
 
 use super::{CellBox, Side, Spot};
+use crate::lanes::level;
 
 /// 16 rows (y) of 16 bits (x).
 pub type Slice = u16x16;
@@ -202,12 +203,12 @@ impl Mask {
 
     /// The same cells with x along the slices and z along the bits.
     pub fn swap_xz(&self) -> Self {
-        dispatch!(Level::new(), simd => self.exchange_slices_and_bits(simd))
+        dispatch!(level(), simd => self.exchange_slices_and_bits(simd))
     }
 
     /// The same cells with y along the slices and z along the rows.
     pub fn swap_yz(&self) -> Self {
-        dispatch!(Level::new(), simd => self.exchange_slices_and_rows(simd))
+        dispatch!(level(), simd => self.exchange_slices_and_rows(simd))
     }
 
     /// A slice in the widest registers that the processor has.

@@ -57,11 +57,15 @@ pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Rc<BoxShape>, Tra
 }
 
 /// Jolt rebuilds a body's whole shape at each change, unless the body is out of its space. Taking
-/// it out makes areas see an exit and an entry, so that is kept for large changes.
-pub(super) fn change_shapes(rid: Rid, changes: usize, total: usize, is_jolt: bool, change: impl FnOnce()) {
-    const MOST_REBUILT_SHAPES: usize = 400;
+/// it out makes areas see an exit and an entry, so that waits until `most_rebuilt` shapes would be.
+pub(super) fn change_shapes(
+    rid: Rid,
+    [changes, total, most_rebuilt]: [usize; 3],
+    is_jolt: bool,
+    change: impl FnOnce(),
+) {
     let mut server = PhysicsServer3D::singleton();
-    let space = if is_jolt && changes * total > MOST_REBUILT_SHAPES && !crate::hub::is_in_physics_callback() {
+    let space = if is_jolt && changes * total > most_rebuilt && !crate::hub::is_in_physics_callback() {
         server.body_get_space(rid)
     } else {
         Rid::Invalid

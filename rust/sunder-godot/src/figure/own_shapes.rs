@@ -11,6 +11,9 @@ use super::assets;
 use super::collider::{Passenger, change_shapes, placed_box};
 use crate::convert::ToEngine;
 
+/// Shapes that a change may have Jolt rebuild, for the sake of the areas around the body.
+const MOST_REBUILT: usize = 400;
+
 pub enum Wanted<'a> {
     Box(&'a Passenger, Cuboid),
     Hull(&'a Passenger),
@@ -79,7 +82,7 @@ impl OwnShapes {
         gone.extend(old.into_values());
         // Removing a shape moves those after it.
         gone.sort_unstable_by(|a, b| b.cmp(a));
-        change_shapes(node.get_rid(), gone.len() + wanted.len(), total, is_jolt, || {
+        change_shapes(node.get_rid(), [gone.len() + wanted.len(), total, MOST_REBUILT], is_jolt, || {
             let this = node.clone();
             gone.into_iter().for_each(|owner| node.remove_shape_owner(owner));
             for entry in wanted {
@@ -108,7 +111,7 @@ impl OwnShapes {
         if count > *padded {
             let (added, shape) =
                 (count.next_multiple_of(64) - *padded, assets::box_shape(glam::Vec3::splat(0.1)));
-            change_shapes(node.get_rid(), added, count, is_jolt, || {
+            change_shapes(node.get_rid(), [added, count, MOST_REBUILT], is_jolt, || {
                 (0..added).for_each(|_| node.shape_owner_add_shape(*owner, &shape.shape))
             });
             *padded += added;

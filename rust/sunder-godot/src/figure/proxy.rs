@@ -24,6 +24,9 @@ thread_local! {
 static LIVE: Cell<usize> = const { Cell::new(0) };
 }
 
+/// Shapes that a change may have Jolt rebuild. Areas see proxies come and go in any case.
+const MOST_REBUILT: usize = 24;
+
 /// What proxies copy from their node. Nothing announces a change of these, so they are polled.
 #[derive(Clone, PartialEq)]
 struct Copied {
@@ -92,7 +95,8 @@ impl Proxy {
         let mut free: Vec<_> = (0..slots.len()).filter(|&slot| !missing.remove(&slots[slot].0)).collect();
         free.reverse();
         let (mut server, rid) = (PhysicsServer3D::singleton(), self.rid);
-        change_shapes(rid, missing.len() + free.len(), cuboids.len().max(slots.len()), is_jolt, || {
+        let sizes = [missing.len() + free.len(), cuboids.len().max(slots.len()), MOST_REBUILT];
+        change_shapes(rid, sizes, is_jolt, || {
             for cuboid in cuboids.iter().filter(|cuboid| missing.contains(cuboid)) {
                 let (shape, transform) = placed_box(cuboid, frame);
                 if let Some(slot) = free.pop() {

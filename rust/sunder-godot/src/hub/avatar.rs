@@ -1,6 +1,6 @@
 //! The engine's side of one body of the core.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, Ref, RefCell};
 use std::rc::Rc;
 
 use glam::Mat3;
@@ -57,6 +57,10 @@ pub struct Avatar {
     figure: RefCell<Option<Rc<RefCell<Figure>>>>,
     /// The node that it had when it ended.
     last_node: Cell<Option<InstanceId>>,
+    /// That of the node, as each call into the engine has a price.
+    rid: Cell<Rid>,
+    /// The center of mass that a piece's node was given.
+    pub center: Cell<Option<Vector3>>,
     /// Until it has landed.
     pub origin: RefCell<Option<Origin>>,
     /// The nodes that it carries, each with its transform in this one's space.
@@ -101,6 +105,8 @@ impl Avatar {
             node: RefCell::default(),
             figure: RefCell::default(),
             last_node: Cell::new(None),
+            rid: Cell::new(Rid::Invalid),
+            center: Cell::new(None),
             origin: RefCell::default(),
             riders: RefCell::default(),
             fit: Cell::new(None),
@@ -146,8 +152,24 @@ impl Avatar {
 
     /// Its node, if that shows where the body is.
     pub fn landed_node(&self) -> Option<AnyBody> {
-        self.node()
-            .filter(|node| !matches!(self.role.get(), Role::Unborn | Role::Gone) && node.is_inside_tree())
+        self.peek().map(|node| node.clone())
+    }
+
+    /// The same without a copy of the handle, for calls that run no script.
+    pub fn peek(&self) -> Option<Ref<'_, AnyBody>> {
+        let has_landed = |node: &&AnyBody| match self.role.get() {
+            Role::Unborn | Role::Gone => false,
+            // Physics has moved it, and a node that leaves the tree is gone.
+            Role::Dynamic if self.is_moved.get() && self.origin.borrow().is_none() => {
+                node.is_instance_valid()
+            }
+            _ => node.is_instance_valid() && node.is_inside_tree(),
+        };
+        Ref::filter_map(self.node.borrow(), |node| node.as_ref().filter(has_landed)).ok()
+    }
+
+    pub fn rid(&self) -> Option<Rid> {
+        Some(self.rid.get()).filter(Rid::is_valid)
     }
 
     /// Its node, if that has come back as the same body: a script has given it a new parent.
@@ -169,6 +191,7 @@ impl Avatar {
     pub fn attach(&self, node: &mut AnyBody, hub: &super::Hub) {
         hub.ids_by_node.borrow_mut().insert(node.instance_id(), self.id);
         self.node.replace(Some(node.clone()));
+        self.rid.set(node.get_rid());
         node.set_place(Some(Place { world: hub.key, id: self.id }));
         self.figure.replace(Some(node.figure()));
     }

@@ -14,8 +14,6 @@ use crate::figure::Look;
 use crate::flat::chips::FlatChips;
 use crate::twin::Twin;
 
-/// A longer step would throw chips through thin walls' corners.
-const LONGEST_STEP: f32 = 0.05;
 const FLOOR_DEPTH: f32 = 200.0;
 
 /// The chips of one look, in one draw call.
@@ -97,7 +95,7 @@ impl Hub {
             return;
         }
         let gravity = self.scene.borrow().stress.settings.gravity;
-        self.scene.borrow_mut().step_chips(seconds.min(LONGEST_STEP), gravity);
+        self.scene.borrow_mut().step_chips(seconds, gravity);
         if let Twin::Flat(host) = self.node() {
             let mut squares =
                 self.chips.take().squares.unwrap_or_else(|| FlatChips::new(&mut self.driver.clone()));

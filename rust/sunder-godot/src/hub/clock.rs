@@ -28,6 +28,8 @@ pub struct Clock {
     has_landed: Cell<bool>,
     has_overrun: Cell<bool>,
     pub commit_pace: Pace,
+    /// Of all ticks and frames so far. Only a debug build counts them, for the tests.
+    pub allocations: Cell<u64>,
 }
 
 /// The time that a unit of some work has lately taken on this machine.
@@ -137,5 +139,17 @@ impl Clock {
     pub fn last_frame(&self) -> Duration {
         self.turn_frame();
         self.spent_last_frame.get()
+    }
+}
+
+impl super::Hub {
+    pub fn counting(&self, step: impl FnOnce()) {
+        #[cfg(debug_assertions)]
+        {
+            let count = allocation_counter::measure(step).count_total;
+            self.clock.allocations.update(|total| total + count);
+        }
+        #[cfg(not(debug_assertions))]
+        step();
     }
 }

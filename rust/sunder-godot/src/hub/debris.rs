@@ -261,7 +261,7 @@ impl Hub {
                 || (center.y < bottom && self.floor_under(center + Vec3::Y, 1000.0).is_none())
         };
         let lost: Vec<_> =
-            self.debris.borrow().awake_ids().filter(|&id| !self.is_puppet(id)).filter(is_lost).collect();
+            self.debris.borrow().due_ids().filter(|&id| !self.is_puppet(id)).filter(is_lost).collect();
         self.avatars_of(&lost).into_iter().for_each(|avatar| self.retire(avatar));
     }
 }

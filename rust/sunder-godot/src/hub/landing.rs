@@ -37,6 +37,11 @@ const LEAST_FRAGMENTS: usize = 4;
 /// A body costs a commit as much as this many of its tiles.
 const TILES_PER_BODY: u32 = 2;
 
+/// A script's hit that changes more tiles would take many frames to show within the budget.
+const MOST_ORDINARY_TILES: usize = 64;
+/// It gets so many budgets a frame instead, until it is committed.
+const BUDGETS_OF_LARGE_HIT: u32 = 3;
+
 /// Two frames, as there are two chances to land in each.
 const PATIENCE: u8 = 4;
 
@@ -52,6 +57,8 @@ struct Landing {
     is_committed: bool,
     /// A script waits for one of its outcomes.
     is_asked_for: bool,
+    /// And it has more than `MOST_ORDINARY_TILES`.
+    is_large_hit: bool,
     /// How often it may yet step back in a full frame before it is overdue. Only what no script has
     /// asked for does.
     patience: u8,
@@ -166,6 +173,13 @@ impl Hub {
         let was_scheduled = std::mem::replace(&mut self.landings.borrow_mut().is_scheduled, true);
         if !was_scheduled && self.driver.is_instance_valid() {
             self.driver.clone().call_deferred("_land", &[]);
+        }
+    }
+
+    /// What lands before the physics step moves a frame sooner.
+    pub(super) fn hasten_large_hits(&self) {
+        if self.landings.borrow().queue.iter().any(|landing| landing.is_large_hit && !landing.is_committed) {
+            self.schedule_landing();
         }
     }
 
@@ -298,6 +312,8 @@ impl Hub {
             plans.push(Plan::of(avatar, body, changes.kicks.get(&id).copied(), fragments.contains(&id)));
         }
         let is_asked_for = outcomes.iter().any(|outcome| outcome.result.is_some());
+        let is_large_hit =
+            is_asked_for && tiles.len() - fragments.len().min(tiles.len()) > MOST_ORDINARY_TILES;
         let is_short_of_time = self.clock.claimed() > self.options.borrow().frame_budget / 3;
         let most_in_place =
             if is_budgeted && is_short_of_time && !is_asked_for { 0 } else { MOST_CHUNKS_IN_PLACE };
@@ -322,6 +338,7 @@ impl Hub {
             shaped: 0,
             is_committed: false,
             is_asked_for,
+            is_large_hit,
             polls: 0,
             commit_waits: 0,
             patience: PATIENCE,
@@ -336,7 +353,9 @@ impl Hub {
     /// The time of the frame at which a landing stops.
     fn deadline_for(&self, landing: &Landing, is_first: bool) -> Duration {
         let (clock, budget) = (&self.clock, self.options.borrow().frame_budget);
-        if landing.is_asked_for && is_first && clock.is_first_landing() {
+        if landing.is_large_hit && !landing.is_committed {
+            budget * BUDGETS_OF_LARGE_HIT
+        } else if landing.is_asked_for && is_first && clock.is_first_landing() {
             // However late it is, an ordinary hit has the time to be seen in this frame.
             clock.deadline(budget).max(clock.spent() + budget / 8)
         } else if landing.patience == 0 {
@@ -401,7 +420,9 @@ impl Hub {
         if is_ordinary_hit || self.clock.spent() + self.clock.commit_pace.time_for(size) <= deadline {
             return false;
         }
-        if landing.commit_waits < PATIENCE {
+        if landing.is_large_hit {
+            return self.clock.spent() > deadline / 4;
+        } else if landing.commit_waits < PATIENCE {
             landing.commit_waits += 1;
             landing.patience = 0;
             return true;

@@ -432,6 +432,7 @@ impl Hub {
         self.narrate(seconds);
         self.find_chip_floors();
         self.poll_proxies();
+        self.hasten_large_hits();
         self.poll_exceptions();
         self.make_loaded_joints();
     }

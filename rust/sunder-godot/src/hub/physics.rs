@@ -330,9 +330,9 @@ impl Hub {
         let inertia = whole.inertia_along(transform.matrix3).max(glam::Vec3::splat(LEAST_INERTIA));
         node.set_mass(mass);
         node.use_custom_center_of_mass();
-        node.set_center_of_mass(
-            (transform.matrix3.transpose() * (whole.center - transform.translation)).engine(),
-        );
+        let center = (transform.matrix3.transpose() * (whole.center - transform.translation)).engine();
+        node.set_center_of_mass(center);
+        plan.avatar.center.set(plan.avatar.is_piece.then_some(center));
         node.set_inertia(inertia.engine());
         if plan.avatar.is_piece {
             let length = body.length_of(body.bounds());

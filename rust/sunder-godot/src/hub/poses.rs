@@ -47,13 +47,13 @@ pub fn usable(pose: Affine3) -> Option<Affine3> {
     Some(pose).filter(sunder_core::checks::is_usable)
 }
 
-fn motion_of(node: &AnyBody, transform: Transform3D, is_exact: bool) -> Motion {
+fn motion_of(avatar: &Avatar, node: &AnyBody, transform: Transform3D, is_exact: bool) -> Motion {
     let [linear, angular] = match is_exact {
         true => node.velocities_on_server(),
         false => [node.get_linear_velocity(), node.get_angular_velocity()],
     };
     Motion {
-        center: (transform * node.get_center_of_mass()).core(),
+        center: (transform * avatar.center.get().unwrap_or_else(|| node.get_center_of_mass())).core(),
         linear: linear.core(),
         angular: angular.core(),
     }
@@ -126,8 +126,11 @@ impl Hub {
     }
 
     pub(super) fn read(&self, avatar: &Avatar, is_exact: bool) {
-        let (Some(node), Some(figure)) = (avatar.landed_node(), avatar.figure()) else { return };
-        let (transform, id) = (node.get_global_transform(), avatar.id);
+        let (Some(node), Some(figure)) = (avatar.peek(), avatar.figure()) else { return };
+        let (transform, id, role) = (node.get_global_transform(), avatar.id, avatar.role.get());
+        let own_motion = (role == Role::Dynamic).then(|| motion_of(avatar, &node, transform, is_exact));
+        let is_hidden_rubble = role == Role::Rubble && !node.is_visible();
+        drop(node);
         let Some(pose) =
             figure.try_borrow().ok().and_then(|figure| usable(transform.core() * figure.frame()))
         else {
@@ -140,12 +143,11 @@ impl Hub {
         if let Some(parent) = avatar.parent.get().filter(|_| pose != old_pose) {
             self.follow_parent(parent);
         }
-        let motion = match avatar.role.get() {
-            Role::Dynamic => Some(motion_of(&node, transform, is_exact)),
-            Role::Rider(carrier) => {
-                let carrier = self.avatar(carrier).and_then(|carrier| carrier.landed_node());
-                carrier.map(|carrier| motion_of(&carrier, carrier.get_global_transform(), is_exact))
-            }
+        let motion = match role {
+            Role::Dynamic => own_motion,
+            Role::Rider(carrier) => self.avatar(carrier).and_then(|carrier| {
+                carrier.peek().map(|node| motion_of(&carrier, &node, node.get_global_transform(), is_exact))
+            }),
             Role::Standing if group != 0 && pose != old_pose => {
                 if !self.poses.borrow().drifting.contains_key(&id) {
                     self.poses.borrow_mut().drifting.insert(id, old_pose);
@@ -154,7 +156,7 @@ impl Hub {
                 }
                 None
             }
-            Role::Rubble if !pose.abs_diff_eq(old_pose, 1e-4) || !node.is_visible() => {
+            Role::Rubble if !pose.abs_diff_eq(old_pose, 1e-4) || is_hidden_rubble => {
                 self.thaw(id);
                 None
             }
@@ -180,8 +182,8 @@ impl Hub {
     pub(super) fn read_moved(&self) {
         let moved = std::mem::take(&mut self.poses.borrow_mut().moved);
         for avatar in moved {
-            avatar.is_moved.set(false);
             self.read(&avatar, false);
+            avatar.is_moved.set(false);
             if avatar.role.get() == Role::Dynamic && !self.is_replica() && !avatar.is_stirred.replace(true) {
                 self.poses.borrow_mut().stirred.push(avatar);
             }

@@ -158,7 +158,12 @@ impl Hub {
             ("hits", self.hit_count.get()),
             ("frame_usec", self.clock.last_frame().as_micros() as u64),
         ];
-        counts.into_iter().map(|(name, count)| (name.to_variant(), (count as i64).to_variant())).collect()
+        let for_tests = cfg!(debug_assertions).then(|| ("_allocations", self.clock.allocations.get()));
+        counts
+            .into_iter()
+            .chain(for_tests)
+            .map(|(name, count)| (name.to_variant(), (count as i64).to_variant()))
+            .collect()
     }
 
     pub fn validate(&self) -> Result<(), String> {

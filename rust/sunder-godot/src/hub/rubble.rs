@@ -8,6 +8,7 @@ use godot::classes::MeshInstance3D;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use sunder_core::Map;
+use sunder_core::debris::TICKS_BETWEEN_LOOKS;
 use sunder_core::geometry::{Fit, Mesh};
 use sunder_core::scene::BodyId;
 use sunder_core::space::{Aabb, Motion};
@@ -25,7 +26,7 @@ const PATCH: f32 = 8.0;
 const QUIET_TIME: f32 = 0.5;
 /// A larger piece is worth a draw call of its own.
 const MOST_MERGED_CHUNKS: usize = 27;
-const FREEZES_IN_TICK: usize = 16;
+const FREEZES_IN_TICK: usize = 8;
 /// Things this near, in meters, may be holding a piece.
 const TOUCH: f32 = 0.04;
 
@@ -126,8 +127,8 @@ impl Hub {
     }
 
     fn freeze_resting(&self, seconds: f32) {
-        let awake: Vec<_> = self.debris.borrow().awake_ids().collect();
-        let mut settled = Vec::new();
+        let awake: Vec<_> = self.debris.borrow().due_ids().collect();
+        let (mut settled, seconds) = (Vec::new(), seconds * TICKS_BETWEEN_LOOKS as f32);
         for avatar in awake.into_iter().filter_map(|id| self.avatar(id)) {
             let mover = if let Role::Rider(carrier) = avatar.role.get() {
                 self.avatar(carrier)
@@ -135,12 +136,9 @@ impl Hub {
                 Some(avatar.clone())
             };
             let scene = self.scene.borrow();
-            let (Some(node), Some(body)) =
-                (mover.and_then(|mover| mover.landed_node()), scene.body(avatar.id))
-            else {
-                continue;
-            };
-            let motion = if node.is_sleeping() { Motion::default() } else { body.motion };
+            let is_sleeping = mover.and_then(|mover| mover.peek().map(|node| node.is_sleeping()));
+            let (Some(is_sleeping), Some(body)) = (is_sleeping, scene.body(avatar.id)) else { continue };
+            let motion = if is_sleeping { Motion::default() } else { body.motion };
             let CellBox { min, max } = body.bounds();
             let corners =
                 [min, max, min.with_x(max.x)].map(|cell| body.pose.transform_point3(cell.as_vec3()));
@@ -151,7 +149,7 @@ impl Hub {
                 corners,
                 seconds,
             ) {
-                settled.push((body.world_bounds(), node.is_sleeping(), avatar));
+                settled.push((body.world_bounds(), is_sleeping, avatar));
             }
         }
         settled.sort_by(|a, b| a.0.center().y.total_cmp(&b.0.center().y));

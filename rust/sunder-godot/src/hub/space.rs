@@ -210,23 +210,22 @@ impl Space {
 impl Hub {
     /// The colliders that a body has within some bounds.
     pub(super) fn rids_of(&self, body: &sunder_core::scene::Body, bounds: Aabb) -> Vec<Rid> {
-        let parts = self.avatar(body.id).and_then(|avatar| avatar.node().zip(avatar.figure()));
-        let Some((node, figure)) = parts else { return Vec::new() };
+        let parts = self.avatar(body.id).and_then(|avatar| avatar.rid().zip(avatar.figure()));
+        let Some((rid, figure)) = parts else { return Vec::new() };
         let cells = || bounds.transformed(&body.pose.inverse()).cells().grown(1);
         let figure = figure.try_borrow().ok().filter(|figure| figure.has_proxies());
-        figure
-            .map(|figure| figure.proxies_in(cells()))
-            .into_iter()
-            .flatten()
-            .chain([node.get_rid()])
-            .collect()
+        figure.map(|figure| figure.proxies_in(cells())).into_iter().flatten().chain([rid]).collect()
     }
 
     /// Queries leave these out beforehand, as the engine would report each of their boxes.
     fn voxel_rids_in(&self, bounds: Aabb) -> Vec<Rid> {
         let scene = self.scene.borrow();
-        let bodies = scene.overlapping(bounds).into_iter().filter_map(|id| scene.body(id));
-        bodies.flat_map(|body| self.rids_of(body, bounds)).collect()
+        let own = scene.overlapping(bounds).into_iter().filter_map(|id| self.avatar(id)?.rid());
+        own.chain(self.standing_rids_in(bounds)).collect()
+    }
+
+    fn standing_rids_in(&self, bounds: Aabb) -> Vec<Rid> {
+        self.scene.borrow().standing_in(bounds).flat_map(|body| self.rids_of(body, bounds)).collect()
     }
 
     /// The game's own shapes within some bounds.
@@ -243,7 +242,7 @@ impl Hub {
         } else {
             Twin::Solid(PhysicsRayQueryParameters3D::create(from, to)?)
         };
-        let excluded = self.voxel_rids_in(Aabb { min: bottom, max: point }).into_iter().collect();
+        let excluded = self.standing_rids_in(Aabb { min: bottom, max: point }).into_iter().collect();
         each!(&mut ray, |ray| ray.set_exclude(&excluded));
         let position = self.space.cast(ray, Foreign::is_ground)?.get("position")?;
         Some(position.try_to::<Vector3>().or_else(|_| position.try_to().map(Vector2::in_meters)).ok()?.y)

@@ -17,6 +17,8 @@ use crate::figure::upload;
 
 /// A moving body's footing is looked at, and the loads are summed, once in this many ticks.
 const WEIGHING_TICKS: u64 = 8;
+/// From so many moving pieces on, that is done less often.
+const CROWD: usize = 100;
 /// For a frame with room for a failure.
 const MOST_TICKS_WAITED: u32 = 3;
 /// A lighter thing, in kg, loads nothing.
@@ -33,6 +35,8 @@ type Loads = BTreeMap<BodyId, Vec<(Vec3, Vec3)>>;
 pub struct Stress {
     ticks: u64,
     ticks_waited: u32,
+    /// How often `WEIGHING_TICKS` is doubled, so that no more are weighed in a tick when many move.
+    crowding: u32,
     /// Each thing's mass, and the touches that hold it up.
     resting: BTreeMap<InstanceId, (f32, Vec<Touch>)>,
     has_changed: bool,
@@ -46,7 +50,7 @@ pub struct Stress {
 
 impl Stress {
     fn is_turn_of(&self, id: InstanceId) -> bool {
-        (self.ticks + (id.to_i64() as u64 & 0xffff)).is_multiple_of(WEIGHING_TICKS)
+        (self.ticks + (id.to_i64() as u64 & 0xffff)).is_multiple_of(WEIGHING_TICKS << self.crowding)
     }
 }
 
@@ -142,9 +146,10 @@ impl Hub {
     fn tell_loads(&self) {
         let mut stress = self.stress.borrow_mut();
         stress.ticks += 1;
+        stress.crowding = (self.debris.borrow().awake_count() / CROWD + 1).ilog2().min(2);
         if stress.is_turn_of(self.key) {
             // Nothing tells when a sleeping thing is freed, so they are checked in batches.
-            let turn = (stress.ticks / WEIGHING_TICKS) as usize;
+            let turn = (stress.ticks / (WEIGHING_TICKS << stress.crowding)) as usize;
             let batches = stress.resting.len().div_ceil(64).max(1);
             let is_gone = |id: &&InstanceId| {
                 !Gd::<Node>::try_from_instance_id(**id).is_ok_and(|node| node.is_inside_tree())

@@ -72,10 +72,10 @@ impl AnyWorld {
     pub fn serve(mut self, what: NodeNotification) {
         match (what, each!(&self, |node| node.bind().is_automatic), self.known_hub()) {
             (NodeNotification::INTERNAL_PHYSICS_PROCESS, true, Some(hub)) if hub.follow_viewport() => {
-                hub.tick(self.get_physics_process_delta_time() as f32)
+                hub.counting(|| hub.tick(self.get_physics_process_delta_time() as f32))
             }
             (NodeNotification::INTERNAL_PROCESS, true, Some(hub)) => {
-                hub.frame(self.get_process_delta_time() as f32)
+                hub.counting(|| hub.frame(self.get_process_delta_time() as f32))
             }
             (NodeNotification::PAUSED, true, Some(hub)) => hub.schedule_landing(),
             (NodeNotification::EXIT_TREE, true, Some(hub)) => hub.lose_driver(),
