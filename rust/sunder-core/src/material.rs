@@ -215,8 +215,12 @@ impl Materials {
 
     /// How many voxels each material has, by a palette index that has it.
     pub fn census(&self, grid: &Grid) -> Vec<(u8, u64)> {
+        self.census_of(grid.chunks().map(|(_, chunk)| &**chunk))
+    }
+
+    fn census_of<'a>(&self, chunks: impl Iterator<Item = &'a Chunk>) -> Vec<(u8, u64)> {
         let mut counts = vec![(0, 0); self.kinds.len()];
-        for (index, mask) in grid.chunks().flat_map(|(_, chunk)| self.split(chunk)) {
+        for (index, mask) in chunks.flat_map(|chunk| self.split(chunk)) {
             let entry = &mut counts[usize::from(self.kind_of[usize::from(index)])];
             *entry = (index, entry.1 + u64::from(mask.count()));
         }
@@ -224,10 +228,12 @@ impl Materials {
         counts
     }
 
-    /// The material that most of the voxels have.
+    /// The material that most of the voxels have. Of many chunks, a sample decides.
     pub fn commonest(&self, grid: &Grid) -> &Material {
         self.uniform().unwrap_or_else(|| {
-            self.of(self.census(grid).iter().max_by_key(|(_, count)| count).map_or(0, |most| most.0))
+            // An odd step does not keep to one place in each region.
+            let sample = grid.chunks().step_by((grid.chunk_count() / 64) | 1).map(|(_, chunk)| &**chunk);
+            self.of(self.census_of(sample).iter().max_by_key(|(_, count)| count).map_or(0, |most| most.0))
         })
     }
 }

@@ -18,7 +18,7 @@ use crate::voxels::Grid;
 use crate::workers::{Task, Workers};
 use chip::{Chip, Instance};
 use obstacle::{Solid, lanes};
-use swarm::{Flight, Life, Moment, Swarm};
+use swarm::{Flight, Life, Moment, Obstacles, Swarm};
 
 /// More than this in one burst cannot be told apart.
 const MOST_IN_BURST: usize = 1500;
@@ -55,8 +55,8 @@ impl Burst {
     }
 }
 
-/// By the number of their swarms, which rises.
-type Moments = Vec<(u64, Arc<Moment>)>;
+/// Each with the number of its swarm, its bounds, and whether it moves.
+type Moments = Vec<(u64, Aabb, bool, Arc<Moment>)>;
 
 pub struct Chips {
     pub limit: usize,
@@ -66,6 +66,8 @@ pub struct Chips {
     count: usize,
     random: Rng,
     bursts: u64,
+    /// Those of all swarms, each with the number of the last that has it.
+    obstacles: Map<BodyId, u64>,
     /// The step that a worker makes while the last one is shown.
     job: Option<Task<Moments>>,
     /// The seconds that have passed since that began.
@@ -81,6 +83,7 @@ impl Default for Chips {
             count: 0,
             random: Rng::with_seed(0),
             bursts: 0,
+            obstacles: Map::default(),
             job: None,
             owed: 0.0,
         }
@@ -150,15 +153,19 @@ impl Chips {
         }
         let distance = |bounds: &Aabb| burst.center.distance(burst.center.clamp(bounds.min, bounds.max));
         obstacles.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)));
-        let obstacles = obstacles.into_iter().take(MOST_OBSTACLES).map(|(id, _)| id).collect();
+        let obstacles: Obstacles = std::array::from_fn(|index| obstacles.get(index).map(|(id, _)| *id));
         self.count += chips.len();
         self.bursts += 1;
         let life = Life { age: 0.0, thrown: chips.len() };
+        self.obstacles.extend(obstacles.iter().flatten().map(|&id| (id, self.bursts)));
+        let (count, now) = (chips.len(), Moment::of(chips, life));
         self.swarms.push_back(Swarm {
             number: self.bursts,
             lineage: body.lineage,
-            count: chips.len(),
-            now: Moment::of(chips, life).into(),
+            count,
+            bounds: now.bounds,
+            is_moving: true,
+            now: now.into(),
             life,
             center: body.bounds_of(voxels.bounds()).center(),
             floor: None,
@@ -197,7 +204,7 @@ impl Chips {
     /// Lets the chips in a place fall again.
     pub fn wake(&mut self, place: Aabb) {
         const MOST_PLACES: usize = 8;
-        let reached = self.swarms.iter_mut().filter(|swarm| swarm.now.bounds.overlaps(&place));
+        let reached = self.swarms.iter_mut().filter(|swarm| swarm.bounds.overlaps(&place));
         for Swarm { vacated, .. } in reached {
             match vacated.get_mut(MOST_PLACES - 1) {
                 Some(last) => *last = last.union(place),
@@ -206,10 +213,15 @@ impl Chips {
         }
     }
 
-    fn arrive(&mut self, moments: Moments) {
-        for (number, moment) in moments {
-            if let Ok(index) = self.swarms.binary_search_by_key(&number, |swarm| swarm.number) {
-                self.swarms[index].now = moment;
+    /// Leaves the moments that have passed in their place.
+    fn arrive(&mut self, moments: &mut Moments) {
+        let mut swarms = self.swarms.iter_mut().peekable();
+        for (number, bounds, is_moving, moment) in moments {
+            while let Some(swarm) = swarms.next_if(|swarm| swarm.number <= *number) {
+                if swarm.number == *number {
+                    (swarm.bounds, swarm.is_moving) = (*bounds, *is_moving);
+                    std::mem::swap(&mut swarm.now, moment);
+                }
             }
         }
     }
@@ -230,27 +242,34 @@ impl Chips {
         self.count = self.swarms.iter().map(|swarm| swarm.count).sum();
         self.drop_oldest();
         self.owed += seconds;
+        let mut past = Moments::new();
         if let Some(job) = &self.job {
             // That chips stand still for a frame is not noticed. A hitch is.
             let may_lag = self.owed + seconds <= LONGEST_STEP;
             let Some(moments) = (if may_lag { job.poll() } else { Some(job.wait()) }) else { return };
             self.job = None;
-            self.arrive(moments.unwrap_or_default());
+            past = moments.unwrap_or_default();
+            self.arrive(&mut past);
         }
-        let mut solids = Map::default();
-        let mut solid_of = |&id: &BodyId| {
-            let find = || body(id).filter(|body| !body.is_free).map(|body| Arc::new(Solid::of(body)));
-            solids.entry(id).or_insert_with(find).clone()
-        };
-        let flights: Vec<_> =
-            self.swarms.iter_mut().filter_map(|swarm| swarm.flight(&mut solid_of)).collect();
+        let flights: Vec<_> = self.swarms.iter_mut().filter_map(Swarm::flight).collect();
+        let oldest = self.swarms.front().map_or(u64::MAX, |swarm| swarm.number);
+        self.obstacles.retain(|_, last| *last >= oldest);
+        let standing = self.obstacles.keys().filter_map(|&id| body(id)).filter(|body| !body.is_free);
+        let solids: Map<_, _> = standing.map(|body| (body.id, Solid::of(body))).collect();
         let is_large = flights.iter().map(Flight::count).sum::<usize>() >= WORTH_A_WORKER;
         let seconds = std::mem::take(&mut self.owed).min(LONGEST_STEP);
-        let run = move || flights.iter().map(|it| (it.number, it.run(seconds, gravity).into())).collect();
+        let run = move || {
+            // Memory is freed most quickly by a thread like the one that took it.
+            drop(past);
+            let moments = flights.iter().map(|flight| (flight.number, flight.run(seconds, gravity, &solids)));
+            moments
+                .map(|(number, moment)| (number, moment.bounds, moment.moving > 0, moment.into()))
+                .collect()
+        };
         if is_large && workers.count() > 0 {
             self.job = Some(workers.spawn_urgent(run));
         } else {
-            self.arrive(run());
+            self.arrive(&mut run());
         }
     }
 
@@ -263,6 +282,6 @@ impl Chips {
                 .into_iter()
                 .for_each(|own| own.copy_from_slice(&now.instances[..*count]));
         }
-        self.swarms.iter().fold(Aabb::default(), |all, swarm| all.union(swarm.now.bounds))
+        self.swarms.iter().fold(Aabb::default(), |all, swarm| all.union(swarm.bounds))
     }
 }

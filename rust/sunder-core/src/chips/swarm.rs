@@ -7,6 +7,7 @@ use wide::f32x4;
 
 use super::chip::{Chip, Instance};
 use super::obstacle::{Obstacle, Solid, lanes, vector};
+use crate::Map;
 use crate::scene::BodyId;
 use crate::space::Aabb;
 
@@ -43,17 +44,22 @@ impl Life {
     }
 }
 
+pub type Obstacles = [Option<BodyId>; super::MOST_OBSTACLES];
+
 pub struct Swarm {
     pub number: u64,
     pub lineage: BodyId,
     pub now: Arc<Moment>,
+    /// Those of `now`, which a worker has written and so is far from this core's cache.
+    pub bounds: Aabb,
+    pub is_moving: bool,
     /// Only so many of the first chips are left.
     pub count: usize,
     pub life: Life,
     pub center: Vec3,
     /// The height of the engine's own colliders under the burst, once known.
     pub floor: Option<f32>,
-    pub obstacles: Vec<BodyId>,
+    pub obstacles: Obstacles,
     /// Where chips at rest may have lost their footing.
     pub vacated: Vec<Aabb>,
 }
@@ -65,7 +71,7 @@ pub struct Flight {
     count: usize,
     life: Life,
     floor: f32,
-    solids: Vec<Arc<Solid>>,
+    obstacles: Obstacles,
     vacated: Vec<Aabb>,
 }
 
@@ -84,15 +90,15 @@ impl Moment {
 
 impl Swarm {
     /// `None` if the next moment would look like this one.
-    pub fn flight(&mut self, solid_of: impl FnMut(&BodyId) -> Option<Arc<Solid>>) -> Option<Flight> {
-        let may_move = self.now.moving > 0 || !self.vacated.is_empty();
+    pub fn flight(&mut self) -> Option<Flight> {
+        let may_move = self.is_moving || !self.vacated.is_empty();
         (may_move || self.life.seconds_left(self.count) < FADE).then(|| Flight {
             number: self.number,
             from: self.now.clone(),
             count: self.count,
             life: self.life,
             floor: self.floor.unwrap_or(f32::NEG_INFINITY),
-            solids: self.obstacles.iter().filter(|_| may_move).filter_map(solid_of).collect(),
+            obstacles: self.obstacles,
             vacated: std::mem::take(&mut self.vacated),
         })
     }
@@ -103,9 +109,10 @@ impl Flight {
         self.count
     }
 
-    pub fn run(&self, seconds: f32, gravity: Vec3) -> Moment {
+    pub fn run(&self, seconds: f32, gravity: Vec3, solids: &Map<BodyId, Solid>) -> Moment {
         let (mut chips, fall) = (self.from.chips[..self.count].to_vec(), lanes(gravity * seconds));
-        let obstacles: Vec<_> = self.solids.iter().map(|solid| Obstacle::new(solid)).collect();
+        let obstacles: Vec<_> =
+            self.obstacles.iter().flatten().filter_map(|id| solids.get(id)).map(Obstacle::new).collect();
         for chip in &mut chips {
             let bounds = || Aabb::around(vector(chip.position), Vec3::splat(chip.size));
             chip.is_resting = chip.is_resting && !self.vacated.iter().any(|place| place.overlaps(&bounds()));

@@ -1,5 +1,6 @@
 //! Moves and draws a world's chips.
 
+use glam::Vec3;
 use godot::classes::geometry_instance_3d::GiMode;
 use godot::classes::node::InternalMode;
 use godot::classes::{BoxMesh, GeometryInstance3D};
@@ -15,6 +16,8 @@ use crate::flat::chips::FlatChips;
 use crate::twin::Twin;
 
 const FLOOR_DEPTH: f32 = 200.0;
+/// Bursts that follow each other share a floor within so many meters.
+const SAME_FLOOR: f32 = 1.0;
 
 /// The chips of one look, in one draw call.
 struct Batch {
@@ -32,6 +35,8 @@ pub struct ChipView {
     looks: Map<BodyId, Look>,
     /// In their place, in 2D.
     squares: Option<FlatChips>,
+    /// The latest places that were asked about, each with the ground under it.
+    floors: Vec<(Vec3, Option<f32>)>,
 }
 
 impl Batch {
@@ -78,7 +83,19 @@ impl ChipView {
 impl Hub {
     pub(super) fn find_chip_floors(&self) {
         let places = self.scene.borrow().chips.places_without_floor();
-        let floors: Vec<_> = places.into_iter().map(|place| self.floor_under(place, FLOOR_DEPTH)).collect();
+        let mut known = std::mem::take(&mut self.chips.borrow_mut().floors);
+        let floor_of = |place: Vec3| {
+            let is_near = |(other, floor): &&(Vec3, Option<f32>)| {
+                other.distance(place) < SAME_FLOOR && floor.is_none_or(|floor| floor < place.y)
+            };
+            known.iter().find(is_near).map(|(_, floor)| *floor).unwrap_or_else(|| {
+                known.push((place, self.floor_under(place, FLOOR_DEPTH)));
+                known[known.len() - 1].1
+            })
+        };
+        let floors: Vec<_> = places.into_iter().map(floor_of).collect();
+        known.drain(..known.len().saturating_sub(if floors.is_empty() { 0 } else { 16 }));
+        self.chips.borrow_mut().floors = known;
         self.scene.borrow_mut().chips.set_floors(floors);
     }
 
