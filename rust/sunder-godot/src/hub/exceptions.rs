@@ -28,6 +28,7 @@ impl Party {
 }
 
 struct Holder {
+    body: Collider,
     party: Party,
     excepted: Vec<Party>,
     /// Its list names a freed body that we never saw, and Godot logs an error whenever it is read.
@@ -57,7 +58,7 @@ impl Hub {
         holders.entry(node.instance_id()).or_insert_with(|| {
             let is_character = node.is_class("CharacterBody3D") || node.is_class("CharacterBody2D");
             turns[usize::from(is_character)].push_front(node.instance_id());
-            Holder { party: Party::of(&body), excepted: Vec::new(), is_unreadable: false }
+            Holder { party: Party::of(&body), body, excepted: Vec::new(), is_unreadable: false }
         });
     }
 
@@ -68,12 +69,12 @@ impl Hub {
 
     pub(super) fn poll_exceptions(&self) {
         for kind in 0..2 {
-            let mut exceptions = self.exceptions.borrow_mut();
-            let turn = &mut exceptions.turns[kind];
-            let mut due: Vec<_> = turn.drain(..turn.len().min(ASKED_IN_TICK)).collect();
-            drop(exceptions);
-            due.retain(|&id| self.ask_holder(id));
-            self.exceptions.borrow_mut().turns[kind].extend(due);
+            let count = self.exceptions.borrow().turns[kind].len();
+            for _ in 0..count.min(ASKED_IN_TICK) {
+                let next = self.exceptions.borrow_mut().turns[kind].pop_front();
+                let kept = next.filter(|&id| self.ask_holder(id));
+                self.exceptions.borrow_mut().turns[kind].extend(kept);
+            }
         }
     }
 
@@ -103,9 +104,9 @@ impl Hub {
     fn ask_holder(&self, id: InstanceId) -> bool {
         let mut exceptions = self.exceptions.borrow_mut();
         let Some(holder) = exceptions.holders.get_mut(&id) else { return false };
-        let (party, old, mut body) =
-            (holder.party, std::mem::take(&mut holder.excepted), Collider::with_id(id));
-        match &mut body {
+        let (party, old, exists) =
+            (holder.party, std::mem::take(&mut holder.excepted), holder.body.is_instance_valid());
+        match exists.then_some(&mut holder.body) {
             Some(_) if holder.is_unreadable => holder.excepted = old.clone(),
             Some(body) => {
                 // Godot leaves freed bodies on the list, and cannot read it with them.
@@ -121,7 +122,7 @@ impl Hub {
             None => {}
         }
         let new = holder.excepted.clone();
-        if body.is_none() {
+        if !exists {
             exceptions.holders.remove(&id);
         }
         for &other in old.iter().chain(&new).filter(|it| old.contains(it) != new.contains(it)) {
@@ -135,6 +136,6 @@ impl Hub {
                 }
             }
         }
-        body.is_some()
+        exists
     }
 }

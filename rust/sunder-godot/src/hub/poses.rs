@@ -175,7 +175,7 @@ impl Hub {
         drop(scene);
         if avatar.role.get() == Role::Standing && pose != old_pose {
             let growth = pose.matrix3.determinant() / old_pose.matrix3.determinant();
-            self.follow_standing(avatar, &node, (growth - 1.0).abs() > 1e-3);
+            avatar.node().inspect(|node| self.follow_standing(avatar, node, (growth - 1.0).abs() > 1e-3));
         }
     }
 
