@@ -14,6 +14,7 @@ func test_a_bad_request_gives_one_error_and_changes_nothing():
 		"`impulse` is inf": {"impulse": INF},
 		"`direction` is": {"direction": Vector3(NAN, 0, 0)},
 		"`min_size` is -1": {"frag_settings": frag({"min_size": -1.0})},
+		"`spin` is 1001": {"frag_settings": frag({"spin": 1001.0})},
 		"`max_size` is -1": {"frag_settings": frag({"max_size": -1.0})},
 		"`max_fragments` is -3": {"frag_settings": frag({"max_fragments": -3})},
 		"`points.size()` is 0": {"frag_settings": no_points},
@@ -33,6 +34,7 @@ func test_a_bad_request_gives_one_error_and_changes_nothing():
 func test_a_bad_property_gives_one_error_and_keeps_the_old_value():
 	var wall := add_wall()
 	var faults := {"voxel_size": -0.1, "support": 9, "collider_mode": -1, "collider_tightness": NAN}
+	faults.mass_override = 1e30
 	for property in faults:
 		var old = wall.get(property)
 		expect_error("`%s` is" % property)

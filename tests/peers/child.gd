@@ -1,8 +1,8 @@
 extends RefCounted
 ## Runs a script of this folder in a Godot of its own, for a test that must read its log.
 
-## How an error of the addon begins: with the class of the node or resource that it names.
-const OWN_ERROR := "^(ERROR|WARNING): (Destruct\\w+|VoxelGroup|FragSettings|make_breakable)\\b"
+## How an error of the addon begins: with the class or the file that it names.
+const OWN_ERROR := "^(ERROR|WARNING): (Destruct|Voxel|Frag|make_|\\S+: frame 0)"
 const FAULT := 'ERROR|WARNING|panic|crash|leaked|"event":"fail"'
 
 

@@ -8,6 +8,9 @@ use crate::fracture::{FragSettings, MAX_FRAGMENTS, Pattern};
 use crate::material::Material;
 use crate::scene::{Hit, MAX_RADIUS, Settings, Traits};
 
+/// In m/s and rad/s. Godot Physics has no limit of its own, and would throw a piece out of its range.
+const FASTEST: f32 = 1000.0;
+
 /// The error names the cause.
 pub type Checked<T = ()> = Result<T, String>;
 
@@ -35,6 +38,11 @@ pub fn within(range: RangeInclusive<f32>, property: &str, value: f32) -> Checked
 
 pub fn not_negative(property: &str, value: f32) -> Checked<f32> {
     within(0.0..=f32::MAX, property, value)
+}
+
+/// Zero stays, and means none. Past the limits, the densities that it scales would overflow or vanish.
+pub fn mass_override(mass: f32) -> Checked<f32> {
+    within(0.0..=1e9, "mass_override", mass).map(|mass| if mass > 0.0 { mass.max(1e-3) } else { mass })
 }
 
 pub fn finite(property: &str, point: Vec3) -> Checked<Vec3> {
@@ -70,12 +78,13 @@ impl FragSettings {
             &[
                 ("min_size", self.min_size),
                 ("max_size", self.max_size),
-                ("min_speed", self.min_speed),
-                ("max_speed", self.max_speed),
-                ("spin", self.spin),
                 ("chip_amount", self.chip_amount),
                 ("child_threshold_scale", self.child_threshold_scale),
             ],
+        )?;
+        all_within(
+            0.0..=FASTEST,
+            &[("min_speed", self.min_speed), ("max_speed", self.max_speed), ("spin", self.spin)],
         )?;
         within(0.0..=self.max_size, "min_size", self.min_size).map(drop)
     }

@@ -12,7 +12,7 @@ use godot::prelude::*;
 
 use super::DestructionRequest2D;
 use super::sheet::Sheet;
-use crate::convert::{OrReport, Table, alive, choice, not_negative, within};
+use crate::convert::{OrReport, Table, alive, choice, within};
 use crate::figure::Figure;
 use crate::hub::{self, Hub, Stash};
 use crate::nodes::{BREAK_MODES, Place, SUPPORTS};
@@ -299,7 +299,7 @@ impl DestructibleSprite {
 
     #[func]
     fn set_mass_override(&mut self, mass: f32) {
-        self.set_trait(|it| &mut it.mass_override, not_negative("mass_override", mass));
+        self.set_trait(|it| &mut it.mass_override, sunder_core::checks::mass_override(mass));
     }
 
     #[func]

@@ -448,7 +448,7 @@ impl DestructibleVoxel {
 
     #[func]
     fn set_mass_override(&mut self, mass: f32) {
-        if let Some(mass) = not_negative("mass_override", mass).or_report(&self.to_gd()) {
+        if let Some(mass) = sunder_core::checks::mass_override(mass).or_report(&self.to_gd()) {
             stored!(self.mass_override = mass, hub::refresh_traits);
         }
     }
