@@ -143,11 +143,7 @@ fn are_known_commands(script: &str) -> bool {
         let words: Vec<_> = line.split_whitespace().skip_while(|word| word.contains('=')).collect();
         match words[..] {
             ["cargo", "xtask", ..] => Task::try_parse_from(&words[1..]).is_ok(),
-            [] | ["cargo" | "dotnet" | "rustup" | ".ci/run", ..] => true,
-            ["xvfb-run", ..] => words
-                .iter()
-                .position(|&word| word == "cargo")
-                .is_some_and(|start| are_known_commands(&words[start..].join(" "))),
+            [] | ["cargo" | "dotnet", ..] => true,
             _ => false,
         }
     })
