@@ -13,6 +13,8 @@ const ELSEWHERE := ["flush", "is_baking", "rebake", "get_active_region", "is_syn
 
 var jobs := {}
 var model: DestructibleModel
+var spare: DestructibleModel
+var missed: DestructionResult
 var body: DestructibleVoxel
 var ground: DestructibleVoxel
 var group: VoxelGroup
@@ -35,16 +37,16 @@ func model_jobs(times: int) -> Dictionary:
 	var path := "user://bench.vox"
 	model.save_vox(path)
 	var vox := FileAccess.get_file_as_bytes(path)
-	var spare := DestructibleModel.from_vox_bytes(vox)
+	spare = DestructibleModel.from_vox_bytes(vox)
 	var all := {
-		"create": DestructibleModel.create.bind(size),
-		"from_data": DestructibleModel.from_data.bind(size, cells),
-		"from_heightmap": DestructibleModel.from_heightmap.bind(image, 32),
-		"from_mesh": DestructibleModel.from_mesh.bind(sphere, fine),
-		"from_vox_bytes": DestructibleModel.from_vox_bytes.bind(vox),
-		"load_vox": DestructibleModel.load_vox.bind(path),
-		"get_load_error": DestructibleModel.get_load_error,
-		"preset": DestructibleMaterial.preset.bind("wood"),
+		"create": func(): DestructibleModel.create(size),
+		"from_data": func(): DestructibleModel.from_data(size, cells),
+		"from_heightmap": func(): DestructibleModel.from_heightmap(image, 32),
+		"from_mesh": func(): DestructibleModel.from_mesh(sphere, fine),
+		"from_vox_bytes": func(): DestructibleModel.from_vox_bytes(vox),
+		"load_vox": func(): DestructibleModel.load_vox(path),
+		"get_load_error": func(): DestructibleModel.get_load_error(),
+		"preset": func(): DestructibleMaterial.preset("wood"),
 		"save_vox": model.save_vox.bind(path),
 		"fill_box": spare.fill_box.bind(cell, size - cell * 2, 3),
 		"set_color": spare.set_color.bind(1, Color.RED),
@@ -69,7 +71,7 @@ func body_jobs() -> Dictionary:
 		"world_to_cell": body.world_to_cell.bind(point),
 		"fracture": body.fracture.bind(frag()),
 		"slice": body.slice.bind(Plane(Vector3(1, 0, 1).normalized(), point)),
-		"from_collider": DestructibleVoxel.from_collider.bind(body),
+		"from_collider": func(): DestructibleVoxel.from_collider(body),
 		"get_damage": body.get_damage.bind(cell),
 		"get_voxel": body.get_voxel.bind(cell),
 		"set_voxel": body.set_voxel.bind(cell, 0),
@@ -100,11 +102,13 @@ func hit_jobs(times: int) -> Dictionary:
 	caller.radius = 0.7 * reach
 	caller.position = point
 	var request := caller.build_request()
+	missed = caller.explode_at(Vector3.UP * 1000)
 	var soil := Vector3(40, 3.2, 10)
 	var along := Vector3(0.8 * times, 0, 0)
-	var mesh := MeshInstance3D.new()
-	mesh.mesh = configured(BoxMesh.new(), {"size": Vector3.ONE * 2 * reach})
-	add_child(configured(mesh, {"position": Vector3(-20, 0, 0)}))
+	var add_mesh := func():
+		var box: BoxMesh = configured(BoxMesh.new(), {"size": Vector3.ONE * 2 * reach})
+		add_child(configured(MeshInstance3D.new(), {"mesh": box, "position": Vector3(-20, 0, 0)}))
+	var convert := func(): world.make_breakable(get_child(-1), "wall", 0.1)[0].queue_free()
 	return {
 		"build_request": caller.build_request,
 		"clone": request.clone,
@@ -113,7 +117,7 @@ func hit_jobs(times: int) -> Dictionary:
 		"explode_with": caller.explode_with.bind(request),
 		"find_targets": caller.find_targets.bind(request),
 		"preview": caller.preview.bind(request),
-		"is_completed": caller.explode_at(Vector3.UP * 1000).is_completed,
+		"is_completed": missed.is_completed,
 		"apply": world.apply.bind(request),
 		"blast": world.blast.bind(point, 1.5 * reach, 300),
 		"damage_at": world.damage_at.bind(point, reach, 100),
@@ -122,8 +126,7 @@ func hit_jobs(times: int) -> Dictionary:
 		"fill": world.fill.bind(soil, reach, 0.5 * reach),
 		"dig_trench": world.dig_trench.bind(soil, soil + along, 0.8, 1),
 		"dig_tunnel": world.dig_tunnel.bind(soil + Vector3.DOWN, soil + Vector3.DOWN + along, 0.5),
-		"make_breakable":
-		func(): world.make_breakable(mesh, "wall", 0.1).map(func(it): it.queue_free()),
+		"make_breakable": [add_mesh, convert],
 	}
 
 
@@ -144,7 +147,7 @@ func world_jobs(times: int) -> Dictionary:
 		bytes = world.stop_recording()
 	var ends := [Vector3(4, 300, 4), Vector3(4, 0, 4)]
 	var all := {
-		"of": DestructionWorld.of.bind(self),
+		"of": func(): DestructionWorld.of(self),
 		"raycast": world.raycast.bindv(ends),
 		"raycast_with":
 		world.raycast_with.bind(PhysicsRayQueryParameters3D.create(ends[0], ends[1])),
@@ -199,7 +202,9 @@ func time_all(times: int) -> Dictionary:
 	var spent := {}
 	for method in jobs:
 		spent[method] = await time_job(jobs[method])
-	get_children().slice(1).map(func(child): return is_instance_valid(child) and child.free())
+	for child in get_children().slice(1):
+		child.queue_free()
+	await ticks(2)
 	return spent
 
 

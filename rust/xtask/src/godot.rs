@@ -46,6 +46,8 @@ impl Godot {
         let mut command = Command::new(&self.executable);
         command.arg("--path").arg(project).env("GODOT_SILENCE_ROOT_WARNING", "1");
         paths::pass_vox_dir(&mut command)?;
+        // With RUST_BACKTRACE set, a debug build of gdext would capture one at each borrow of a node.
+        command.env("RUST_LIB_BACKTRACE", "0");
         // Added to the system's drivers, so that a real GPU still wins.
         if let Some(driver) = debian::software_vulkan_driver(&self.executable) {
             command.env("VK_ADD_DRIVER_FILES", driver);
