@@ -30,6 +30,8 @@ func _initialize() -> void:
 	_screen.add_child(town)
 	await create_timer(1.0).timeout
 	town.world.flush()
+	# So that the film does not depend on the speed of the machine that draws it.
+	town.world.frame_budget_ms = 30.0
 	town.stage.overlay.hide()
 	town.stage.camera.fov = 42.0
 	town.stage.belt.select(Toolbelt.TOOLS.keys().find("Rocket"))

@@ -35,7 +35,8 @@ func _walk() -> void:
 func _use_hand_tools() -> void:
 	var house := _town.shop
 	await _expect_hole(KEY_1, house, Vector3(-2.4, 4.2, 2), Vector3(-2.6, 4.2, -4), 0.3)
-	await _expect_hole(KEY_4, house, Vector3(5, 1.6, -8), Vector3(2.6, 1.6, -8), 0.0)
+	await _expect_hole(KEY_4, _town.factory, Vector3(20.8, 1.5, -2), Vector3(20.8, 1.5, -4.3), 0.0)
+	_visit.expect(_town.factory.get_health() > 0.99, "the factory bears a blow of the hammer")
 	await _expect_hole(KEY_6, _town.ground, Vector3(25, 2, 10), Vector3(27.5, 1, 7.5), 0.0)
 
 	_visit.press(KEY_5)
