@@ -7,7 +7,8 @@ const VIEWPOINT := Vector3(-6, 7.5, 28.5)
 const FOCUS := Vector3(2.5, 6.6, -3)
 const TICKS := 380
 const TICKS_PER_FRAME := 4
-const QUALITY := 55
+## Without frequent key frames, smoke leaves blocks behind. This stays under 3 MB.
+const ENCODING := "-kmin 7 -kmax 8 -lossy -m 6 -q 76 -d %d"
 ## The tick at which each rocket is fired, from where, and at what.
 const ROCKETS: Dictionary[int, Array] = {
 	0: [Vector3(-2, 7, 14), Vector3(-8.9, 6, -3.8)],
@@ -45,7 +46,7 @@ func _initialize() -> void:
 			town.stage.camera.look_at_from_position(VIEWPOINT, FOCUS)
 			town.stage.camera.force_update_transform()
 			files.append(_save_frame(tick))
-	var options := "-lossy -m 6 -q %d -d %d" % [QUALITY, TICKS_PER_FRAME * 1000.0 / 60.0]
+	var options := ENCODING % (TICKS_PER_FRAME * 1000.0 / 60.0)
 	var output := PackedStringArray(["-o", Arguments.value_of("--out")])
 	quit(OS.execute("img2webp", options.split(" ") + files + output))
 
