@@ -111,8 +111,12 @@ func quit_amid_a_collapse() -> void:
 
 ## ENet gives up on a peer after five seconds, for which a busy machine may not run it.
 func connect_patiently(peer: ENetMultiplayerPeer) -> void:
-	peer.peer_connected.connect(func(id): peer.get_peer(id).set_timeout(32, 100_000, 100_000))
+	peer.peer_connected.connect(be_patient_with)
 	get_multiplayer().multiplayer_peer = peer
+
+
+func be_patient_with(id: int) -> void:
+	get_multiplayer().multiplayer_peer.get_peer(id).set_timeout(32, 100_000, 100_000)
 
 
 func serve(port: int) -> void:
