@@ -1,5 +1,5 @@
 extends "res://bench/base.gd"
-## Each public method in 3D, on a job and on ten times that job: ten times the voxels, the bodies,
+## Each public method on a job and on ten times that job: ten times the voxels, the bodies,
 ## or the volume of the hit. The time includes a flush, with stress off.
 
 const City := preload("res://bench/city.gd")
@@ -11,7 +11,10 @@ const MOST_GROWTH := 15.0
 ## Timed by bench_navigation.gd and bench_sharing.gd, in scenes of their own.
 const ELSEWHERE := ["flush", "is_baking", "rebake", "get_active_region", "is_synchronized"]
 
-var jobs := {}
+var timed := []
+## The world that is timed, and its bodies.
+var destruction: Node
+var authored: Array
 var model: DestructibleModel
 var spare: DestructibleModel
 var missed: DestructionResult
@@ -94,6 +97,10 @@ func body_jobs() -> Dictionary:
 		all[method] = Callable(body, method)
 	for method in ["clear_highlight", "refresh_support", "to_model", "wake"]:
 		all[method] = Callable(body, method)
+	for push in [
+		"central_impulse", "impulse", "torque_impulse", "central_force", "force", "torque"
+	]:
+		all["apply_" + push] = Callable(body, "apply_" + push).bind(Vector3.UP)
 	return all
 
 
@@ -134,7 +141,7 @@ func world_jobs(times: int) -> Dictionary:
 	var batter := func():
 		for hit in 3 * times:
 			caller.radius = 0.5
-			caller.explode_at(Vector3(0, 1.5 + hit * 0.9, 1 + hit % 3 * 3))
+			caller.explode_at(Vector3(0, 0.5 + hit, 1 + hit % 3 * 3))
 	var save := func():
 		batter.call()
 		bytes = world.save_state()
@@ -167,7 +174,6 @@ func world_jobs(times: int) -> Dictionary:
 ## A job is what is timed, or a list: what prepares it, what is timed, and what ends it.
 func time_job(job: Variant) -> float:
 	var steps: Array = job if job is Array else [func(): pass, job]
-	var destruction := world
 	var spent := []
 	for run in RUNS:
 		var before: int = destruction.get_state_hash()
@@ -179,7 +185,7 @@ func time_job(job: Variant) -> float:
 		spent.append((Time.get_ticks_usec() - start) / 1000.0)
 		steps.slice(2).map(func(step): step.call())
 		if destruction.get_state_hash() != before:
-			(group.get_bodies() + [body, ground]).map(func(it): it.restore())
+			authored.map(func(it): it.restore())
 		await ticks(3)
 	return percentile(spent, 0.5)
 
@@ -198,7 +204,49 @@ func time_all(times: int) -> Dictionary:
 		add_body(block(Vector3i(4, 4, 4)), {"position": Vector3.UP * link * 0.4}, group)
 	caller = add_caller()
 	await settle()
-	jobs = model_jobs(times).merged(body_jobs()).merged(hit_jobs(times)).merged(world_jobs(times))
+	destruction = world
+	var jobs := model_jobs(times).merged(body_jobs()).merged(hit_jobs(times))
+	return await time_each(jobs.merged(world_jobs(times)))
+
+
+## A wall of 500 x 100 pixels, or ten times as high.
+func time_flat(times: int) -> Dictionary:
+	var image := Image.create(500, 100 * times, false, Image.FORMAT_RGBA8)
+	image.fill(Color.GRAY)
+	var sprite := DestructibleSprite.new()
+	add_child(configured(sprite, {"texture": ImageTexture.create_from_image(image)}))
+	var gun: DestructionCaller2D = configured(
+		DestructionCaller2D.new(), {"radius": 20 * sqrt(times)}
+	)
+	add_child(gun)
+	destruction = DestructionWorld2D.of(self)
+	destruction.stress_enabled = false
+	await ticks(60)
+	var save := func():
+		gun.explode()
+		bytes = destruction.save_state()
+		sprite.restore()
+	var jobs := {
+		"explode": gun.explode,
+		"preview": gun.preview.bind(gun.build_request()),
+		"blast": destruction.blast.bind(Vector2.ZERO, 2 * gun.radius, 300),
+		"damage_at": destruction.damage_at.bind(Vector2.ZERO, gun.radius, 100),
+		"raycast": destruction.raycast.bind(Vector2(0, -2000), Vector2.ZERO),
+		"save_state": [gun.explode, destruction.save_state],
+		"load_state": [save, func(): destruction.load_state(bytes)],
+		"restore": [gun.explode, sprite.restore],
+		"apply_damage": sprite.apply_damage.bind(20),
+		"fracture": sprite.fracture.bind(frag()),
+		"slice": sprite.slice.bind(Vector2(0, -2000), Vector2(10, 2000)),
+		"is_solid_at": sprite.is_solid_at.bind(Vector2.ZERO),
+		"get_warnings": sprite.get_warnings,
+	}
+	return await time_each(jobs)
+
+
+func time_each(jobs: Dictionary) -> Dictionary:
+	authored = destruction.get_bodies()
+	timed += jobs.keys()
 	var spent := {}
 	for method in jobs:
 		spent[method] = await time_job(jobs[method])
@@ -210,22 +258,24 @@ func time_all(times: int) -> Dictionary:
 
 func bench_methods():
 	world.stress_enabled = false
-	var usual := await time_all(1)
-	var large := await time_all(10)
-	for method in usual:
-		var figures := [["usual", usual[method], "ms"], ["ten times", large[method], "ms"]]
-		figures.append(["growth", maxf(large[method], NOISE) / maxf(usual[method], NOISE), "x"])
-		report("methods", method, figures, ["growth", MOST_GROWTH])
+	for set_up in [["methods", time_all], ["methods in 2D", time_flat]]:
+		var usual: Dictionary = await set_up[1].call(1)
+		var large: Dictionary = await set_up[1].call(10)
+		for method in usual:
+			var figures := [["usual", usual[method], "ms"], ["ten times", large[method], "ms"]]
+			figures.append(["growth", maxf(large[method], NOISE) / maxf(usual[method], NOISE), "x"])
+			report(set_up[0], method, figures, ["growth", MOST_GROWTH])
 	for type in ClassDB.get_class_list():
-		if ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION:
+		var is_ours := ClassDB.class_get_api_type(type) == ClassDB.API_EXTENSION
+		if is_ours and not type.begins_with("Sunder"):
 			name_untimed(type)
 
 
-func name_untimed(of_class: String) -> void:
-	var accessors := ELSEWHERE.duplicate()
-	for property in ClassDB.class_get_property_list(of_class, true):
-		accessors += ["get_" + property.name, "set_" + property.name]
-	for method in ClassDB.class_get_method_list(of_class, true):
-		var is_known: bool = method.name in jobs or method.name in accessors
-		if not (is_known or method.name.begins_with("_") or of_class == "DestructibleSprite"):
-			push_error("%s.%s is not timed" % [of_class, method.name])
+## A method that both dimensions share counts as timed in either.
+func name_untimed(type: String) -> void:
+	var known := timed + ELSEWHERE
+	for property in ClassDB.class_get_property_list(type, true):
+		known += ["get_" + property.name, "set_" + property.name]
+	for method in ClassDB.class_get_method_list(type, true):
+		if not (method.name in known or method.name.begins_with("_")):
+			push_error("%s.%s is not timed" % [type, method.name])
