@@ -5,7 +5,6 @@ pub mod checks;
 pub mod chips;
 pub mod cut;
 pub mod debris;
-pub mod flat;
 pub mod fracture;
 pub mod geometry;
 mod lanes;
@@ -24,6 +23,8 @@ pub mod vox;
 pub mod voxelize;
 pub mod voxels;
 pub mod workers;
+
+pub use geometry::flat;
 
 /// Hash maps are for look-up only: their order differs between platforms.
 pub type Map<K, V> = hashbrown::HashMap<K, V, rustc_hash::FxBuildHasher>;

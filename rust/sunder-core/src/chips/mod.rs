@@ -11,7 +11,7 @@ use fastrand::Rng;
 use glam::{Vec2, Vec3};
 
 use crate::Map;
-use crate::flat::Picture;
+use crate::geometry::flat::Picture;
 use crate::scene::{Body, BodyId};
 use crate::space::{Aabb, random_direction};
 use crate::voxels::Grid;

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use glam::IVec3;
 use serde::{Deserialize, Serialize};
 
+use super::flat::{FlatTile, TILE_SHIFT};
 use super::mesh::Paints;
 use super::{Cuboid, Look, Mesh, boxes_in_window, exact_boxes, simplified};
-use crate::flat::{FlatTile, TILE_SHIFT};
 use crate::model::{Finishes, IndexSet, Palette};
 use crate::voxels::{CellBox, Chunk, Grid, Key};
 

@@ -5,45 +5,19 @@
 //! What an engine must then show is collected in `Changes`. Each change starts in `orders`, and is
 //! noted by the `journal` as a `command`.
 
-mod alike;
-mod anchors;
-mod body;
-mod breaking;
-mod broad_phase;
-mod cables;
-mod carve;
+mod bodies;
 mod changes;
-mod collapse;
-mod command;
-mod contact;
-mod damage;
-mod digest;
 mod effects;
-mod explosions;
-mod fire;
-mod flames;
-mod graph;
 mod ground;
-mod hanging;
-mod health;
-mod heaps;
+mod hazards;
+mod history;
 mod hit;
-mod impact;
-mod journal;
-mod launch;
-mod links;
-mod membership;
 mod orders;
 mod pieces;
 mod query;
-mod rigs;
-mod search;
-mod settle;
-mod shield;
-mod stored;
 pub mod stress;
+mod support;
 mod validate;
-mod wear;
 
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
@@ -51,32 +25,32 @@ use std::sync::Arc;
 use glam::Affine3;
 use serde::{Deserialize, Serialize};
 
-pub use anchors::{Support, cells_touching_box, cells_touching_probe};
-pub use body::{Body, BodyId, BodySpec, State, Traits};
-pub use breaking::{Refusal, Sliced};
+pub use bodies::body::{Body, BodyId, BodySpec, State, Traits};
+pub use bodies::wear::Wear;
 pub use changes::{Birth, Changes, Kick, Report};
-pub use command::{AimedHit, Event};
-pub use damage::DamageKind;
 pub use effects::{Effect, EffectKind, MOST_EFFECTS_OF_KIND};
-pub use flames::{MOST_PLUMES, Plume};
 pub use ground::{Earthwork, GroundError, MAX_GROUND_CELLS};
-pub use health::BreakMode;
+pub use hazards::flames::{MOST_PLUMES, Plume};
+pub use history::command::{AimedHit, Event};
+pub use history::journal::Step;
+pub use history::stored::{Models, StoredScene};
+pub use hit::breaking::{Refusal, Sliced};
+pub use hit::damage::DamageKind;
+pub use hit::health::BreakMode;
+pub use hit::impact::{Impact, LEAST_IMPACT_SPEED};
 pub use hit::{Hit, MAX_RADIUS};
-pub use impact::{Impact, LEAST_IMPACT_SPEED};
-pub use journal::Step;
 pub use query::{Preview, SceneHit};
-pub use rigs::{Attachment, Hinge, Rule};
-pub use settle::Ground;
-pub use stored::{Models, StoredScene};
-pub use wear::Wear;
+pub use support::anchors::{Support, cells_touching_box, cells_touching_probe};
+pub use support::rigs::{Attachment, Hinge, Rule};
+pub use support::settle::Ground;
 
 use crate::Map;
 use crate::chips::Chips;
 use crate::placement::Scale;
 use crate::space::Motion;
 use crate::workers::Workers;
-use broad_phase::BroadPhase;
-use search::Doubt;
+use bodies::broad_phase::BroadPhase;
+use support::search::Doubt;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Settings {
@@ -161,12 +135,12 @@ pub struct Scene {
     unasked_rules: BTreeSet<BodyId>,
     /// The blasts that destroyed bodies have set off, with their centers and radii.
     explosions: VecDeque<(BodyId, glam::Vec3, f32)>,
-    fire: fire::Fire,
+    fire: hazards::fire::Fire,
     /// Standing bodies as they entered.
     intact: Map<BodyId, Arc<Body>>,
-    alike: alike::Alike,
-    journal: journal::Journal,
-    digests: digest::Digests,
+    alike: bodies::alike::Alike,
+    journal: history::journal::Journal,
+    digests: history::digest::Digests,
 }
 
 impl Scene {
@@ -191,7 +165,7 @@ impl Scene {
             shaken_groups: BTreeSet::new(),
             unasked_rules: BTreeSet::new(),
             explosions: VecDeque::new(),
-            fire: fire::Fire::default(),
+            fire: hazards::fire::Fire::default(),
             intact: Map::default(),
             alike: Default::default(),
             journal: Default::default(),

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use glam::{IVec3, Vec3};
 
-use super::command::{AimedHit, Command};
 use super::ground::Earthwork;
-use super::journal::FIRST_UNSHARED_ID;
+use super::history::command::{AimedHit, Command};
+use super::history::journal::FIRST_UNSHARED_ID;
 use super::stress::Failure;
 use super::{
     Body, BodyId, Ground, GroundError, Hinge, Hit, Impact, Refusal, Report, Rule, Scene, Settings, Sliced,

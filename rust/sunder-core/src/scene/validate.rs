@@ -1,7 +1,7 @@
 //! Walks a whole scene, and checks all that is otherwise kept up a step at a time. A scene that is
 //! read from outside must pass those checks on which the rules rely.
 
-use super::links::Pair;
+use super::support::links::Pair;
 use super::{Body, BodyId, Scene};
 use crate::checks::{Checked, ensure};
 use crate::geometry::Look;

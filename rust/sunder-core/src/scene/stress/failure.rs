@@ -1,6 +1,6 @@
 //! Applying what the solver has decided.
 
-use crate::scene::search::Doubt;
+use crate::scene::support::search::Doubt;
 use crate::scene::{BodyId, Report, Scene};
 use crate::voxels::Grid;
 
@@ -14,7 +14,7 @@ pub struct Failure {
 }
 
 impl Scene {
-    pub(in crate::scene) fn fail(&mut self, failures: &[Failure]) -> Report {
+    pub(crate) fn fail(&mut self, failures: &[Failure]) -> Report {
         let mut report = Report::default();
         let failures: Vec<_> = failures.iter().filter(|failure| self.body(failure.body).is_some()).collect();
         self.confirm(&failures.iter().map(|failure| failure.body).collect::<Vec<_>>());

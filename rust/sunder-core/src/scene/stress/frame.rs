@@ -11,7 +11,7 @@ use super::member::Structure;
 use super::section::Section;
 use crate::Map;
 use crate::scene::BodyId;
-use crate::scene::links::End;
+use crate::scene::support::links::End;
 use crate::sets::DisjointSets;
 use crate::solver::{Block, Bond, GROUND};
 use crate::voxels::{Key, Side, Spot};

@@ -8,7 +8,7 @@ use super::frame::{Atlas, Seam};
 use super::member::{Member, Structure};
 use super::section::Section;
 use crate::scene::BodyId;
-use crate::scene::links::{End, LinkKind, Pair};
+use crate::scene::support::links::{End, LinkKind, Pair};
 use crate::solver::GROUND;
 use crate::voxels::Side;
 

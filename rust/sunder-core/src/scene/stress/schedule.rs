@@ -76,7 +76,7 @@ impl Scene {
     }
 
     /// For a scene that has been read: tells the analyst what was authored, and then what is.
-    pub(in crate::scene) fn start_stress(&mut self) {
+    pub(crate) fn start_stress(&mut self) {
         let mut updates = Vec::new();
         for id in self.body_ids() {
             let Some(mut body) = self.intact.get(&id).cloned() else { continue };
