@@ -7,18 +7,13 @@ use std::sync::Arc;
 
 use sunder_core::geometry::Fit;
 use sunder_core::model::Model;
-use sunder_core::scene::{Body, Scene, Settings};
+use sunder_core::scene::{Scene, no_ground};
 use sunder_core::share::{Authority, Recording, Replica, RequestLimits, Snapshot};
-use sunder_core::voxels::Grid;
 
 const LIMITS: RequestLimits = RequestLimits { reach: 5.0, per_second: 30.0 };
 const ENVELOPE_HEADER: usize = 17;
 /// The signature, the version and the checksum.
 const MODEL_HEADER: usize = 9;
-
-fn no_ground(_: &Body, _: &Settings) -> Grid {
-    Grid::default()
-}
 
 fn offer_sample(input: &[u8], target: &str, sample: impl FnOnce() -> Vec<u8>) {
     if input.is_empty() {

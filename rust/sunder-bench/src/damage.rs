@@ -7,7 +7,7 @@ use glam::{Affine3, IVec3, Vec3};
 use sunder_core::material::{Material, Materials};
 use sunder_core::model::Model;
 use sunder_core::scene::Earthwork;
-use sunder_core::scene::{Body, BodyId, BodySpec, Hit, Scene, Settings, Support, Traits};
+use sunder_core::scene::{BodyId, BodySpec, Hit, Scene, Support, Traits, no_ground};
 use sunder_core::voxels::{CellBox, Grid};
 use sunder_core::workers::Workers;
 
@@ -21,7 +21,7 @@ pub fn scene_of(grid: Grid, material: &str, support: Support) -> (Scene, BodyId)
     let traits = Arc::new(Traits { materials, ..Traits::default() });
     let pose = Affine3::from_scale(Vec3::splat(VOXEL));
     let id = scene.add(BodySpec { grid, pose, support, traits, ..BodySpec::default() });
-    scene.settle(true, &mut |_: &Body, _: &Settings| Grid::default());
+    scene.settle(true, &mut no_ground);
     (scene, id)
 }
 

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use glam::{Affine3, IVec3, Vec3};
 use sunder_core::cut::Shape;
-use sunder_core::scene::{BodySpec, Hit, Scene, Support};
+use sunder_core::scene::{BodySpec, Hit, Scene, Support, no_ground};
 use sunder_core::voxels::{CellBox, Grid};
 use sunder_core::workers::Workers;
 
@@ -104,7 +104,7 @@ fn measure(case: &str, specs: &[BodySpec], earlier: Option<&Hit>, hit: &Hit) {
 fn collapse(specs: &[BodySpec], earlier: Option<&Hit>, hit: &Hit) -> [Duration; 4] {
     let mut scene = Scene::new(Workers::new(2));
     specs.iter().for_each(|spec| _ = scene.add(spec.clone()));
-    scene.settle(true, &mut |_, _| Grid::default());
+    scene.settle(true, &mut no_ground);
     scene.note_stress_changes();
     earlier.into_iter().for_each(|hit| _ = scene.hit(hit, &scene.bodies_in(hit)));
     assert!(scene.finish_stress().is_empty());

@@ -112,7 +112,7 @@ impl Cut {
         if corners.map(|corner| first + corner.as_vec3() * 15.0).all(|corner| self.contains(corner)) {
             return Mask::FULL;
         }
-        let candidates = filled & &Mask::of_box(bounds.moved(-key.origin()));
+        let candidates = filled & &Mask::of_box_in(bounds, key);
         dispatch!(level(), simd => self.inside_among(simd, self.first_in(key), &candidates))
     }
 

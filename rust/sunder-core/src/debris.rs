@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use glam::Vec3;
 
 use crate::Map;
-use crate::scene::BodyId;
+use crate::id::BodyId;
 
 /// A piece this long, in meters, is never retired for a cap while it is in view.
 pub const LARGE_ISLAND: f32 = 1.0;

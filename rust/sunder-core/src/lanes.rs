@@ -49,7 +49,7 @@ mod tests {
 
     use super::*;
     use crate::material::{Material, Materials};
-    use crate::scene::{Body, BodySpec, Scene, Settings, Support, Traits};
+    use crate::scene::{BodySpec, Scene, Support, Traits, no_ground};
     use crate::voxels::{CellBox, Grid};
 
     thread_local! {
@@ -71,7 +71,7 @@ mod tests {
             traits: traits.into(),
             ..BodySpec::default()
         });
-        scene.settle(true, &mut |_: &Body, _: &Settings| Grid::default());
+        scene.settle(true, &mut no_ground);
         for _ in 0..6 {
             let hit = scene.blast_hit(Vec3::new(random.f32(), random.f32(), random.f32()) * 3.0, 2.0, 250.0);
             assert!(scene.hit(&hit, &scene.bodies_in(&hit)).removed_voxels > 0);

@@ -1,12 +1,17 @@
 //! The rules of voxel destruction, free of any engine.
+//!
+//! Dependencies point one way. `share` uses `scene`, which holds the bodies. That uses `fracture`,
+//! `geometry`, `chips`, `solver` and the other parts, which know no scene. `voxels` lies under them.
 #![forbid(unsafe_code)]
 
+mod bytes;
 pub mod checks;
 pub mod chips;
 pub mod cut;
 pub mod debris;
 pub mod fracture;
 pub mod geometry;
+mod id;
 mod lanes;
 pub mod mass;
 pub mod material;
@@ -15,7 +20,7 @@ pub mod navigation;
 pub mod placement;
 pub mod preset;
 pub mod scene;
-pub mod sets;
+mod sets;
 pub mod share;
 pub mod solver;
 pub mod space;

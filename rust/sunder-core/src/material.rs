@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use crate::checks::{Checked, ensure};
+use crate::checks::{Checked, all_within, ensure, within};
 use crate::fracture::Pattern;
 use crate::voxels::{Chunk, Colors, Grid, Mask, cells_holding};
 
@@ -99,6 +99,13 @@ impl Material {
 
     const fn that(self, behavior: Behavior) -> Self {
         Self { behavior, ..self }
+    }
+
+    /// Any density passes here, as `mass_override` scales it.
+    pub fn check(&self) -> Checked {
+        all_within(0.0..=f32::MAX, &[("density", self.density), ("strength", self.strength)])?;
+        within(0.0..=f32::INFINITY, "toughness", self.toughness)?;
+        within(0.0..=1.0, "crack_share", self.crack_share).map(drop)
     }
 
     pub fn preset(name: &str) -> Option<Self> {

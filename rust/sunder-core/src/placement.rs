@@ -35,10 +35,10 @@ impl Scale {
     /// Whether a pose could have it.
     pub fn is_sound(&self) -> bool {
         let pose = Affine3::from_mat3(self.stretch);
-        crate::checks::is_usable(&pose) && self.is_like(&Self::of(&pose))
+        crate::space::is_usable(&pose) && self.is_like(&Self::of(&pose))
     }
 
-    /// Of a cell.
+    /// Of one cell, in m³.
     pub fn volume(&self) -> f64 {
         self.stretch.as_dmat3().determinant().abs()
     }

@@ -2,8 +2,8 @@
 
 use glam::Vec3;
 
-use crate::material::{Material, Materials};
-use crate::scene::{BreakMode, Support, Traits};
+use crate::material::Material;
+use crate::scene::{BreakMode, Support};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Preset {
@@ -143,18 +143,5 @@ impl Preset {
         let material = Material::preset(self.material_name).expect("presets name materials");
         // An explosive is a thin shell around its fuel, however solid its model is.
         Material { density: if self.explosion_radius > 0.0 { 900.0 } else { material.density }, ..material }
-    }
-
-    /// For a body that is all of the preset's material.
-    pub fn traits(&self) -> Traits {
-        Traits {
-            materials: Materials::new(self.material(), []),
-            structural: self.structural,
-            break_mode: self.break_mode,
-            max_health: self.max_health,
-            explosion_radius: self.explosion_radius,
-            impact_break_speed: self.impact_break_speed,
-            ..Traits::default()
-        }
     }
 }

@@ -34,7 +34,14 @@ impl DisjointSets {
     #[inline]
     pub fn join(&mut self, a: u32, b: u32) {
         let (a, b) = (self.find(a), self.find(b));
+        self.join_roots(a, b);
+    }
+
+    /// `join`, for two results of `find`. Returns the lowest member of the whole.
+    #[inline]
+    pub fn join_roots(&mut self, a: u32, b: u32) -> u32 {
         self.parents[a.max(b) as usize] = a.min(b);
+        a.min(b)
     }
 
     /// For each member the number of its set, counted up from zero; and how many sets there are.

@@ -106,3 +106,12 @@ pub fn orientation(pose: &Affine3) -> Mat3 {
     let z = pose.z_axis.reject_from_normalized(y).normalize_or(Vec3::Z);
     Mat3::from_cols(y.cross(z), y, z)
 }
+
+/// Whether a pose is finite and has a volume, at a scale that the rules can work with.
+pub fn is_usable(pose: &Affine3) -> bool {
+    let sides = cell_size(pose);
+    pose.is_finite()
+        && pose.matrix3.determinant().is_normal()
+        && sides.min_element() > 1e-7
+        && sides.max_element() < 1e7
+}

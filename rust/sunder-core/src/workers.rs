@@ -24,7 +24,7 @@ impl Drop for Threads {
 #[cfg(target_os = "linux")]
 fn stand_back() {
     use thread_priority::{NormalThreadSchedulePolicy, ThreadPriority, ThreadSchedulePolicy};
-    /// Of 99, which is a niceness of zero.
+    /// On the scale from 0 to 99, this is a niceness of zero.
     const ORDINARY: u8 = 47;
     let priority = ThreadPriority::Crossplatform(ORDINARY.try_into().unwrap_or_default());
     let policy = ThreadSchedulePolicy::Normal(NormalThreadSchedulePolicy::Batch);

@@ -55,9 +55,8 @@ fn built(boxes: &Boxes, build: Build) -> (Scene, Vec<BodyId>) {
 fn run(scene: &mut Scene) -> Vec<Vec<Failure>> {
     let mut rounds = Vec::new();
     for _ in 0..200 {
-        scene.step_stress();
+        rounds.extend(scene.step_stress().into_iter().map(|report| report.failures));
         scene.validate().unwrap();
-        rounds.extend_from_slice(scene.stress.applied());
         if scene.stress_jobs() == 0 {
             return rounds;
         }
@@ -247,7 +246,7 @@ fn any_number_of_workers_and_a_replay_give_the_same_outcome() {
         let reports = alone.finish_stress();
         assert!(!reports.is_empty());
         assert_eq!(reports, shared.finish_stress());
-        alone.stress.applied().iter().for_each(|round| _ = replay.apply_failures(round));
+        reports.iter().for_each(|report| _ = replay.apply_failures(&report.failures));
         for scene in [&shared, &replay] {
             scene.validate().unwrap();
             assert!(snapshot(scene) == snapshot(&alone));
@@ -523,8 +522,7 @@ fn loss_under_fire(grid: &Grid, has_stress: bool) -> (u64, Vec<Failure>) {
     let (mut random, mut failures) = (Rng::with_seed(1), Vec::new());
     for _ in 0..20 {
         scene.hit(&Hit::sphere((surface[random.usize(..surface.len())].as_vec3() + 0.5) * VOXEL, 0.2), &ids);
-        scene.finish_stress();
-        failures.extend(scene.stress.applied().concat());
+        failures.extend(scene.finish_stress().into_iter().flat_map(|report| report.failures));
     }
     scene.validate().unwrap();
     (grid.count() - standing(&scene).map(|body| body.grid().count()).sum::<u64>(), failures)

@@ -8,16 +8,18 @@ use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
 use fastrand::Rng;
-use glam::{Vec2, Vec3};
+use glam::{Affine3, Vec2, Vec3};
 
 use crate::Map;
 use crate::geometry::flat::Picture;
-use crate::scene::{Body, BodyId};
-use crate::space::{Aabb, random_direction};
+use crate::id::BodyId;
+use crate::model::{Finishes, Palette};
+use crate::space::{Aabb, Motion, random_direction};
 use crate::voxels::Grid;
 use crate::workers::{Task, Workers};
 use chip::{Chip, Instance};
-use obstacle::{Solid, lanes};
+pub(crate) use obstacle::Solid;
+use obstacle::lanes;
 use swarm::{Flight, Life, Moment, Obstacles, Swarm};
 
 /// More than this in one burst cannot be told apart.
@@ -55,6 +57,27 @@ impl Burst {
     }
 }
 
+/// What chips take from the body that they come out of.
+pub(crate) struct Source<'a> {
+    pub id: BodyId,
+    pub lineage: BodyId,
+    pub pose: Affine3,
+    pub motion: Motion,
+    /// The shortest edge of a cell, in meters.
+    pub cell: f32,
+    pub is_flat: bool,
+    pub palette: &'a Palette,
+    pub finishes: &'a Finishes,
+}
+
+impl Source<'_> {
+    /// The alpha stands for the finish.
+    fn color_of(&self, index: u8) -> [u8; 4] {
+        let [red, green, blue, _] = self.palette[usize::from(index)];
+        [red, green, blue, self.finishes.of(index).chip_alpha()]
+    }
+}
+
 /// Each with the number of its swarm, its bounds, and whether it moves.
 type Moments = Vec<(u64, Aabb, bool, Arc<Moment>)>;
 
@@ -66,7 +89,7 @@ pub struct Chips {
     count: usize,
     random: Rng,
     bursts: u64,
-    /// Those of all swarms, each with the number of the last that has it.
+    /// The obstacles of all swarms, each with the number of the last swarm that has it.
     obstacles: Map<BodyId, u64>,
     /// The step that a worker makes while the last one is shown.
     job: Option<Task<Moments>>,
@@ -90,12 +113,6 @@ impl Default for Chips {
     }
 }
 
-/// The alpha stands for the finish.
-fn color_of(body: &Body, index: u8) -> [u8; 4] {
-    let [red, green, blue, _] = body.traits.palette[usize::from(index)];
-    [red, green, blue, body.traits.finishes.of(index).chip_alpha()]
-}
-
 impl Chips {
     /// Each burst's lineage and count of chips, in the order of `write_instances`.
     pub fn swarms(&self) -> impl Iterator<Item = (BodyId, usize)> {
@@ -114,18 +131,18 @@ impl Chips {
     /// Makes chips of some voxels that were in `body`. The oldest chips make room.
     pub(crate) fn throw(
         &mut self,
-        body: &Body,
+        body: &Source,
         voxels: &Grid,
         burst: &Burst,
         mut obstacles: Vec<(BodyId, Aabb)>,
     ) {
-        let (random, is_flat, cell) = (&mut self.random, body.traits.is_flat, body.cell_size().min_element());
+        let (random, is_flat, cell) = (&mut self.random, body.is_flat, body.cell);
         let size = if is_flat { cell.max(LEAST_FLAT_SIZE) } else { cell };
         let amount = burst.amount * (cell / size) * (cell / size);
         let wanted = ((voxels.count() as f32 * amount).ceil() as usize).min(MOST_IN_BURST).min(self.limit);
         let picture = self.pictures.get(&body.id).or_else(|| self.pictures.get(&body.lineage));
         let mut cells = voxels.samples(wanted, random);
-        // Their order is that of their ends.
+        // Chips end from the last to the first, which must not sweep across the burst.
         random.shuffle(&mut cells);
         let directions = &*DIRECTIONS;
         let chips = cells.iter().cycle().take(wanted).map(|&cell| {
@@ -142,7 +159,7 @@ impl Chips {
                 axis: if is_flat { Vec3::Z } else { directions[usize::from(random.u8(..))] },
                 turn: Vec2::X,
                 spin: 12.0,
-                color: picture.map_or_else(|| color_of(body, voxels.get(cell)), |it| it.color_at(cell)),
+                color: picture.map_or_else(|| body.color_of(voxels.get(cell)), |it| it.color_at(cell)),
                 size: size * (0.45 + 0.5 * random.f32()),
                 is_resting: false,
             }
@@ -167,7 +184,7 @@ impl Chips {
             is_moving: true,
             now: now.into(),
             life,
-            center: body.bounds_of(voxels.bounds()).center(),
+            center: Aabb::from(voxels.bounds()).transformed(&body.pose).center(),
             floor: None,
             obstacles,
             vacated: Vec::new(),
@@ -213,7 +230,7 @@ impl Chips {
         }
     }
 
-    /// Leaves the moments that have passed in their place.
+    /// Gives the swarms their new moments, and leaves the old ones in `moments`.
     fn arrive(&mut self, moments: &mut Moments) {
         let mut swarms = self.swarms.iter_mut().peekable();
         for (number, bounds, is_moving, moment) in moments {
@@ -227,12 +244,12 @@ impl Chips {
     }
 
     /// Many chips step on a worker, and show that step from the next call on.
-    pub(crate) fn step<'a>(
+    pub(crate) fn step(
         &mut self,
         seconds: f32,
         gravity: Vec3,
         workers: &Workers,
-        body: impl Fn(BodyId) -> Option<&'a Body>,
+        solid_of: impl Fn(BodyId) -> Option<Solid>,
     ) {
         let seconds = seconds.min(LONGEST_STEP);
         for swarm in &mut self.swarms {
@@ -254,8 +271,7 @@ impl Chips {
         let flights: Vec<_> = self.swarms.iter_mut().filter_map(Swarm::flight).collect();
         let oldest = self.swarms.front().map_or(u64::MAX, |swarm| swarm.number);
         self.obstacles.retain(|_, last| *last >= oldest);
-        let standing = self.obstacles.keys().filter_map(|&id| body(id)).filter(|body| !body.is_free);
-        let solids: Map<_, _> = standing.map(|body| (body.id, Solid::of(body))).collect();
+        let solids: Map<_, _> = self.obstacles.keys().filter_map(|&id| Some((id, solid_of(id)?))).collect();
         let is_large = flights.iter().map(Flight::count).sum::<usize>() >= WORTH_A_WORKER;
         let seconds = std::mem::take(&mut self.owed).min(LONGEST_STEP);
         let run = move || {

@@ -5,22 +5,15 @@ use std::cell::Cell;
 use glam::{Affine3, IVec3, Vec3};
 use wide::{f32x4, i32x4, u16x16};
 
-use crate::scene::Body;
 use crate::voxels::{CellBox, Grid, Key, Mask};
 
 const ROW_NUMBERS: u16x16 = u16x16::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 
 /// What chips need of a body, as it is now.
 pub struct Solid {
-    voxels: Grid,
-    bounds: CellBox,
-    pose: Affine3,
-}
-
-impl Solid {
-    pub fn of(body: &Body) -> Self {
-        Self { voxels: body.tangible().clone(), bounds: body.bounds(), pose: body.pose }
-    }
+    pub voxels: Grid,
+    pub bounds: CellBox,
+    pub pose: Affine3,
 }
 
 pub struct Obstacle<'a> {

@@ -8,7 +8,7 @@ use wide::f32x4;
 use super::chip::{Chip, Instance};
 use super::obstacle::{Obstacle, Solid, lanes, vector};
 use crate::Map;
-use crate::scene::BodyId;
+use crate::id::BodyId;
 use crate::space::Aabb;
 
 /// Seconds that the first chip of a burst lasts.
@@ -50,7 +50,7 @@ pub struct Swarm {
     pub number: u64,
     pub lineage: BodyId,
     pub now: Arc<Moment>,
-    /// Those of `now`, which a worker has written and so is far from this core's cache.
+    /// Copied from `now`, which a worker has written and which is therefore slow to read here.
     pub bounds: Aabb,
     pub is_moving: bool,
     /// Only so many of the first chips are left.

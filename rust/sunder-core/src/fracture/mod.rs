@@ -1,77 +1,18 @@
 //! Breaking a set of voxels into connected fragments.
 
 mod patterns;
+mod settings;
 mod voronoi;
 
 use fastrand::Rng;
 use glam::{Affine3, Mat3, Quat, Vec3};
-use serde::{Deserialize, Serialize};
+
+pub use settings::{FragSettings, MAX_FRAGMENTS, Pattern};
 
 use crate::cut::{Cut, Shape};
 use crate::space::random_direction;
 use crate::voxels::{CellBox, Grid};
 use crate::workers::{Workers, contained};
-
-/// The most fragments that one break makes of one body.
-pub const MAX_FRAGMENTS: u32 = 4096;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Pattern {
-    /// That of the commonest material.
-    #[default]
-    Material,
-    None,
-    Chunks,
-    Radial,
-    Slabs,
-    Splinters,
-    Clusters,
-    Shards,
-    Bricks,
-    Points,
-}
-
-/// Lengths are in meters. `points` and `impact_point` are in the body's own space.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct FragSettings {
-    pub pattern: Pattern,
-    pub points: Vec<Vec3>,
-    pub seed: u64,
-    pub impact_point: Vec3,
-    pub min_size: f32,
-    pub max_size: f32,
-    pub max_fragments: u32,
-    pub impact_focus: f32,
-    pub dust_share: f32,
-    pub min_speed: f32,
-    pub max_speed: f32,
-    pub spin: f32,
-    pub chip_amount: f32,
-    pub break_depth: u32,
-    pub child_threshold_scale: f32,
-}
-
-impl Default for FragSettings {
-    fn default() -> Self {
-        Self {
-            pattern: Pattern::Material,
-            points: Vec::new(),
-            seed: 0,
-            impact_point: Vec3::ZERO,
-            min_size: 0.16,
-            max_size: 3.0,
-            max_fragments: 20,
-            impact_focus: 0.5,
-            dust_share: 0.15,
-            min_speed: 2.0,
-            max_speed: 6.0,
-            spin: 6.0,
-            chip_amount: 1.0,
-            break_depth: 2,
-            child_threshold_scale: 1.5,
-        }
-    }
-}
 
 /// One break, in the cell space of one body.
 pub struct Fracture<'a> {
@@ -89,8 +30,9 @@ pub struct Fracture<'a> {
     pub workers: &'a Workers,
 }
 
+/// What some voxels have broken into.
 #[derive(Default)]
-pub struct Debris {
+pub struct Breakage {
     /// Largest first.
     pub fragments: Vec<Grid>,
     pub dust: Grid,
@@ -102,11 +44,11 @@ fn sort_largest_first(fragments: &mut [Grid]) {
 
 impl Fracture<'_> {
     /// Breaks what a cut took out. What is near the impact, too small or too many turns to dust.
-    pub fn of_cut(&self, mut voxels: Grid, random: &mut Rng) -> Debris {
+    pub fn of_cut(&self, mut voxels: Grid, random: &mut Rng) -> Breakage {
         let is_all_dust =
             self.pattern == Pattern::None || self.settings.dust_share >= 1.0 || self.max_fragments == 0;
         if is_all_dust || voxels.count() <= 1 {
-            return Debris { fragments: Vec::new(), dust: voxels };
+            return Breakage { fragments: Vec::new(), dust: voxels };
         }
         let mut dust = voxels.clone();
         voxels.take_all(&self.pulverized(&voxels, random));
@@ -116,13 +58,13 @@ impl Fracture<'_> {
         sort_largest_first(&mut fragments);
         fragments.truncate(self.max_fragments);
         fragments.iter().for_each(|fragment| _ = dust.take_all(fragment));
-        Debris { fragments, dust }
+        Breakage { fragments, dust }
     }
 
     /// Breaks a whole body and loses nothing: what is too small or too many joins a neighbor.
-    pub fn of_whole(&self, voxels: Grid, random: &mut Rng) -> Debris {
+    pub fn of_whole(&self, voxels: Grid, random: &mut Rng) -> Breakage {
         if self.pattern == Pattern::None {
-            return Debris { fragments: Vec::new(), dust: voxels };
+            return Breakage { fragments: Vec::new(), dust: voxels };
         }
         let mut parts = self.parts_of(self.cells(&voxels, random));
         while parts.len() < self.max_fragments
@@ -143,7 +85,7 @@ impl Fracture<'_> {
         let crumbs = parts.split_off(kept);
         let mut fragments = with_crumbs_joined(parts, crumbs);
         sort_largest_first(&mut fragments);
-        Debris { fragments, dust: Grid::default() }
+        Breakage { fragments, dust: Grid::default() }
     }
 
     fn cells(&self, voxels: &Grid, random: &mut Rng) -> Vec<Grid> {

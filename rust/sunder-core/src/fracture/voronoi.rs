@@ -58,7 +58,7 @@ impl Diagram {
 
     /// The seeds that can be nearest to a voxel of the chunk.
     fn candidates(&self, key: Key, chunk: &Chunk) -> Vec<usize> {
-        let bounds = chunk.mask().bounds().moved(key.origin());
+        let bounds = chunk.mask().bounds_in(key);
         let all = 0..self.seeds.len();
         if let Some(courses) = self.courses {
             let layers = courses.of(bounds.min.y)..=courses.of(bounds.max.y - 1);
@@ -118,6 +118,7 @@ impl Diagram {
         if let Some((cells, block)) = self.roughness {
             let start = key.origin() + IVec3::new(0, y as i32, z as i32);
             let (mut place, mut within, mut offsets) = (start / block, start.x % block, [[0.0; 16]; 3]);
+            #[expect(clippy::needless_range_loop, reason = "each step writes to all three rows")]
             for x in 0..16 {
                 let offset = jitter(place) * cells;
                 (offsets[0][x], offsets[1][x], offsets[2][x]) = (offset.x, offset.y, offset.z);

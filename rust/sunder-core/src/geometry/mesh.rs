@@ -143,7 +143,7 @@ impl Mesh {
     }
 
     pub(super) fn reach(&mut self, key: Key, chunk: &Chunk) {
-        self.bounds = self.bounds.union(chunk.mask().bounds().moved(key.origin()).into());
+        self.bounds = self.bounds.union(chunk.mask().bounds_in(key).into());
     }
 
     /// Adds one side of a box in cell space.

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::flat::{FlatTile, TILE_SHIFT};
 use super::mesh::Paints;
 use super::{Cuboid, Look, Mesh, boxes_in_window, exact_boxes, simplified};
-use crate::model::{Finishes, IndexSet, Palette};
-use crate::voxels::{CellBox, Chunk, Grid, Key};
+use crate::model::{Finishes, Palette};
+use crate::voxels::{CellBox, Chunk, Grid, IndexSet, Key};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Tiling {

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::voxels::IndexSet;
+
 /// The emission of the brightest voxel, in multiples of its color.
 pub const MOST_EMISSION: f32 = 16.0;
 
@@ -41,9 +43,6 @@ impl Finish {
         !(self.glow.div_ceil(17) << 4 | self.metallic >> 6 << 2 | gloss)
     }
 }
-
-/// A bit for each palette index.
-pub type IndexSet = [u64; 4];
 
 /// A finish for each palette index. The list ends with the last one that is not matte.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

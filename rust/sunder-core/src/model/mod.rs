@@ -12,10 +12,12 @@ mod subdivide;
 use glam::{IVec3, Vec3};
 
 pub use error::ModelError;
-pub use finish::{Finish, Finishes, IndexSet, MOST_EMISSION};
+pub use finish::{Finish, Finishes, MOST_EMISSION};
 pub(crate) use palette::overlaid_default_palette;
 pub use palette::{Palette, default_palette};
-pub use stored_grid::{MAX_STORED_CHUNKS, StoredGrid};
+pub use stored_grid::StoredGrid;
+
+pub use crate::voxels::MAX_STORED_CHUNKS;
 
 use crate::voxels::{CellBox, Chunk, DenseCells, Grid, Key, MAX_EXTENT, Spot};
 

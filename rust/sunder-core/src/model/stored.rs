@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use serde_bytes::ByteArray;
 
 use super::{Finish, Finishes, Model, ModelError, StoredGrid};
+use crate::bytes::encoded;
 
 const SIGNATURE: &[u8] = b"SNDM";
 /// Any change to `Body` or `StoredGrid` needs a new version, and a reader for the old one.
@@ -31,10 +32,9 @@ impl Model {
             grid: StoredGrid::from(&self.grid.within(self.cell_box())),
         };
         let body = match self.finishes.entries().collect::<Vec<_>>() {
-            finishes if finishes.is_empty() => postcard::to_allocvec(&body),
-            finishes => postcard::to_allocvec(&(body, finishes)),
+            finishes if finishes.is_empty() => encoded(&body),
+            finishes => encoded(&(body, finishes)),
         };
-        let body = body.expect("plain data always serializes");
         [SIGNATURE, &[VERSION], &crc32fast::hash(&body).to_le_bytes(), &body].concat()
     }
 

@@ -8,15 +8,13 @@ use serde_bytes::ByteBuf;
 
 use super::ModelError;
 use super::packed_chunk::PackedChunk;
-use crate::voxels::{CellBox, Chunk, Grid, Key};
+use crate::bytes::LZ4_BEST_RATIO;
+use crate::voxels::{CellBox, Chunk, Grid, Key, MAX_STORED_CHUNKS};
 
-/// Reading refuses more, which bounds the memory that any input can ask for.
-pub const MAX_STORED_CHUNKS: usize = 1 << 20;
 /// Chunks are compressed in batches, so that reading never holds the whole grid twice.
 const BATCH_CHUNKS: usize = 128;
 /// A chunk's position, indices, places and their lengths come to less than 4,400 bytes.
 const MAX_BATCH_BYTES: usize = BATCH_CHUNKS * 4400;
-const LZ4_BEST_RATIO: usize = 255;
 
 const UNREADABLE: ModelError = ModelError::Damaged("a batch of chunks is unreadable");
 
@@ -79,7 +77,7 @@ impl StoredGrid {
                     Some(unset) => unset.insert(packed.unpack()?).clone(),
                     None => packed.unpack()?,
                 };
-                let filled = chunk.mask().bounds().moved(key.origin());
+                let filled = chunk.mask().bounds_in(key);
                 if filled.intersection(allowed) != filled {
                     return Err(ModelError::Damaged("a voxel lies outside the size"));
                 }

@@ -26,7 +26,7 @@ impl Model {
 }
 
 fn scaled_bounds(key: Key, chunk: &Chunk, parts: i32) -> CellBox {
-    let CellBox { min, max } = chunk.mask().bounds().moved(key.origin());
+    let CellBox { min, max } = chunk.mask().bounds_in(key);
     CellBox::new(min * parts, max * parts)
 }
 

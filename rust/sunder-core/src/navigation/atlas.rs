@@ -6,7 +6,7 @@ use glam::Vec3;
 
 use super::layout::Tile;
 use super::{Layout, MOST_TILES, Obstacle, Polygons, Surface, TooManyTiles, Triangle, bounds_of, seams};
-use crate::scene::BodyId;
+use crate::id::BodyId;
 use crate::space::Aabb;
 use crate::workers::map_on_current_pool;
 

@@ -69,7 +69,7 @@ impl Obstacle {
         let other = other.filter(|other| other.pose == self.pose);
         self.voxels.chunks().filter_map(move |(key, chunk)| {
             let own = chunk.mask() - other.map_or(&Mask::EMPTY, |other| other.voxels.mask(key));
-            (!own.is_empty()).then(|| Aabb::from(own.bounds().moved(key.origin())).transformed(&self.pose))
+            (!own.is_empty()).then(|| Aabb::from(own.bounds_in(key)).transformed(&self.pose))
         })
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 
+use super::stress::Failure;
 use super::{BodyId, Effect};
 use crate::space::Aabb;
 use crate::voxels::Key;
@@ -83,6 +84,8 @@ pub struct Report {
     pub islands: Vec<BodyId>,
     /// Bodies that came loose themselves.
     pub released: Vec<BodyId>,
+    /// For a round of stress, what gave way.
+    pub failures: Vec<Failure>,
 }
 
 impl Report {

@@ -1,9 +1,9 @@
 //! All bodies of one world, and the rules by which they break and fall.
 //!
-//! A hit goes through `hit` (targets and cuts), `damage` or `health` (what breaks), `carve`,
-//! `search` (what lost its support), `collapse` and `pieces`.
-//! What an engine must then show is collected in `Changes`. Each change starts in `orders`, and is
-//! noted by the `journal` as a `command`.
+//! Each change starts in `orders`, and is noted in the `history`. A `hit` takes voxels out of
+//! `bodies`, `support` finds what falls with them, and `pieces` makes new bodies and dust of both.
+//! `stress` and `hazards` go on in later ticks, and the `ground` is dug rather than broken.
+//! What an engine must then show is collected in `changes`.
 
 mod bodies;
 mod changes;
@@ -13,19 +13,21 @@ mod hazards;
 mod history;
 mod hit;
 mod orders;
+mod pending;
 mod pieces;
 mod query;
+mod settings;
 pub mod stress;
 mod support;
 mod validate;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use glam::Affine3;
-use serde::{Deserialize, Serialize};
 
-pub use bodies::body::{Body, BodyId, BodySpec, State, Traits};
+pub use bodies::body::{Body, BodySpec, State};
+pub use bodies::traits::Traits;
 pub use bodies::wear::Wear;
 pub use changes::{Birth, Changes, Kick, Report};
 pub use effects::{Effect, EffectKind, MOST_EFFECTS_OF_KIND};
@@ -40,9 +42,12 @@ pub use hit::health::BreakMode;
 pub use hit::impact::{Impact, LEAST_IMPACT_SPEED};
 pub use hit::{Hit, MAX_RADIUS};
 pub use query::{Preview, SceneHit};
+pub use settings::Settings;
 pub use support::anchors::{Support, cells_touching_box, cells_touching_probe};
 pub use support::rigs::{Attachment, Hinge, Rule};
-pub use support::settle::Ground;
+pub use support::settle::{Ground, no_ground};
+
+pub use crate::id::BodyId;
 
 use crate::Map;
 use crate::chips::Chips;
@@ -50,53 +55,7 @@ use crate::placement::Scale;
 use crate::space::Motion;
 use crate::workers::Workers;
 use bodies::broad_phase::BroadPhase;
-use support::search::Doubt;
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Settings {
-    pub collapse_enabled: bool,
-    pub diagonal_connections: bool,
-    /// The widest gap, in meters, across which two bodies touch.
-    pub connection_leniency: f32,
-    /// The most new pieces of one hit, unless they are large islands.
-    pub small_pieces_per_hit: usize,
-    /// The most new pieces of one hit, of any size.
-    pub pieces_per_hit: usize,
-    /// Scales how many fragments and chips a hit makes.
-    pub detail: f32,
-    /// By `DamageKind as usize`.
-    pub damage_multipliers: [f32; 6],
-    pub bullet_marks: bool,
-    /// Scales the energy of collisions.
-    pub impact_damage: f32,
-    /// The radius of a blast's crater for each meter of its own.
-    pub crater_scale: f32,
-    pub fire_enabled: bool,
-    /// The longest that a voxel burns.
-    pub fire_seconds: f32,
-    /// How long smoke rises where a fire has gone out.
-    pub smoke_seconds: f32,
-}
-
-impl Default for Settings {
-    fn default() -> Self {
-        Self {
-            collapse_enabled: true,
-            diagonal_connections: false,
-            connection_leniency: 0.01,
-            small_pieces_per_hit: 400,
-            pieces_per_hit: 2500,
-            detail: 1.0,
-            damage_multipliers: [1.0, 2.0, 0.2, 0.6, 1.0, 1.0],
-            bullet_marks: true,
-            impact_damage: 1.0,
-            crater_scale: 0.4,
-            fire_enabled: true,
-            fire_seconds: 30.0,
-            smoke_seconds: 12.0,
-        }
-    }
-}
+use pending::Pending;
 
 /// Voxels are conserved: `entered` equals the sum of the other three.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -118,23 +77,9 @@ pub struct Scene {
     random: fastrand::Rng,
     ledger: Ledger,
     changes: Changes,
-    /// Bodies whose anchors and contacts have not been looked for since they entered, or whose
-    /// rule has changed their anchors.
-    unsettled: BTreeSet<BodyId>,
-    /// Bodies whose anchors and contacts are found again when more of the scene is known.
-    provisional: BTreeSet<BodyId>,
-    /// Bodies that have left the place where their contacts were found.
-    displaced: BTreeSet<BodyId>,
-    /// Places where support may have been lost.
-    doubts: Vec<Doubt>,
-    /// Cable voxels whose run may have lost a support.
-    slack_cables: Vec<(BodyId, glam::IVec3)>,
-    rules: std::collections::BTreeMap<BodyId, Rule>,
-    /// Groups in which attachments have changed since their rules were checked.
-    shaken_groups: BTreeSet<u64>,
+    pending: Pending,
+    /// Bodies whose scripted rule the engine has yet to ask.
     unasked_rules: BTreeSet<BodyId>,
-    /// The blasts that destroyed bodies have set off, with their centers and radii.
-    explosions: VecDeque<(BodyId, glam::Vec3, f32)>,
     fire: hazards::fire::Fire,
     /// Standing bodies as they entered.
     intact: Map<BodyId, Arc<Body>>,
@@ -156,15 +101,8 @@ impl Scene {
             random: fastrand::Rng::with_seed(0),
             ledger: Ledger::default(),
             changes: Changes::default(),
-            unsettled: BTreeSet::new(),
-            provisional: BTreeSet::new(),
-            displaced: BTreeSet::new(),
-            doubts: Vec::new(),
-            slack_cables: Vec::new(),
-            rules: Default::default(),
-            shaken_groups: BTreeSet::new(),
+            pending: Pending::default(),
             unasked_rules: BTreeSet::new(),
-            explosions: VecDeque::new(),
             fire: hazards::fire::Fire::default(),
             intact: Map::default(),
             alike: Default::default(),
@@ -182,14 +120,7 @@ impl Scene {
             last_id: self.last_id,
             random: self.random.clone(),
             ledger: self.ledger,
-            unsettled: self.unsettled.clone(),
-            provisional: self.provisional.clone(),
-            displaced: self.displaced.clone(),
-            doubts: self.doubts.clone(),
-            slack_cables: self.slack_cables.clone(),
-            rules: self.rules.clone(),
-            shaken_groups: self.shaken_groups.clone(),
-            explosions: self.explosions.clone(),
+            pending: self.pending.clone(),
             fire: self.fire.clone(),
             intact: self.intact.clone(),
             ..Self::new(self.workers.clone())
@@ -239,7 +170,7 @@ impl Scene {
     /// next `settle`; the members of a group stay attached however they move.
     pub fn set_pose(&mut self, id: BodyId, pose: Affine3) {
         let Some(body) = self.body(id).filter(|body| body.pose != pose) else { return };
-        let is_displaced = (!body.is_free && body.group == 0) || self.provisional.contains(&id);
+        let is_displaced = (!body.is_free && body.group == 0) || self.pending.provisional.contains(&id);
         let is_stirred = body.is_free && self.journal.is_on();
         if !body.scale.is_surely_that_of(&pose)
             && let scale = Scale::of(&pose)
@@ -248,7 +179,7 @@ impl Scene {
         {
             self.rescale(id, scale);
         }
-        self.displaced.extend(is_displaced.then_some(id));
+        self.pending.displaced.extend(is_displaced.then_some(id));
         self.journal.stirred.extend(is_stirred.then_some(id));
         self.move_to(id, pose);
     }

@@ -6,13 +6,13 @@ use glam::{IVec3, Vec3};
 
 use super::ground::Earthwork;
 use super::history::command::{AimedHit, Command};
-use super::history::journal::FIRST_UNSHARED_ID;
 use super::stress::Failure;
 use super::{
     Body, BodyId, Ground, GroundError, Hinge, Hit, Impact, Refusal, Report, Rule, Scene, Settings, Sliced,
     Support, Traits,
 };
 use crate::fracture::FragSettings;
+use crate::id::FIRST_UNSHARED_ID;
 use crate::placement::Scale;
 use crate::voxels::{Grid, PackedGrid};
 
@@ -102,7 +102,7 @@ impl Scene {
 
     /// The oldest blast that a destroyed body has set off. Running it may queue more.
     pub fn next_explosion(&mut self) -> Option<Hit> {
-        self.explosions.front()?;
+        self.pending.explosions.front()?;
         self.logged(|| Command::TakeExplosion, Self::take_explosion)?
     }
 
@@ -158,7 +158,7 @@ impl Scene {
 
     /// Takes effect at the next `settle`.
     pub fn set_rule(&mut self, id: BodyId, rule: Option<Rule>) {
-        if id.is_shared() && self.body(id).is_some() && self.rules.get(&id) != rule.as_ref() {
+        if id.is_shared() && self.body(id).is_some() && self.pending.rules.get(&id) != rule.as_ref() {
             self.logged(|| Command::Rule(id, rule.clone()), |scene| scene.change_rule(id, rule.clone()));
         }
     }
@@ -175,7 +175,7 @@ impl Scene {
         }
     }
 
-    /// What stood only under the old ones falls at the next `settle`.
+    /// What stood only under the old settings falls at the next `settle`.
     pub fn change_settings(&mut self, settings: Settings) {
         let old = std::mem::replace(&mut self.settings, settings);
         if (self.settings.collapse_enabled && !old.collapse_enabled)

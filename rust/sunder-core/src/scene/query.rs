@@ -35,6 +35,12 @@ impl Body {
         cells.into_iter().map(|(other, cells)| (other, Grid::of_cells(cells))).collect()
     }
 
+    /// The tangible voxel nearest to a point in world space, within some meters and a cell.
+    pub(crate) fn voxel_near(&self, point: Vec3, meters: f32) -> Option<IVec3> {
+        let reach = meters / self.cell_size().min_element() + 1.0;
+        self.tangible().nearest_within(self.in_cells(point), reach)
+    }
+
     /// The first voxel between two points in world space, decor aside.
     pub fn raycast(&self, from: Vec3, to: Vec3) -> Option<SceneHit> {
         let to_cells = self.pose.matrix3.inverse();

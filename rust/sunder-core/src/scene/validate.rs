@@ -82,9 +82,11 @@ impl Scene {
 
     /// What bodies and lists say of other bodies.
     pub(super) fn check_references(&self) -> Checked {
-        let listed = [&self.unsettled, &self.provisional, &self.displaced].into_iter().flatten();
+        let listed = [&self.pending.unsettled, &self.pending.provisional, &self.pending.displaced]
+            .into_iter()
+            .flatten();
         ensure!(
-            listed.chain(self.rules.keys()).all(|&id| self.body(id).is_some()),
+            listed.chain(self.pending.rules.keys()).all(|&id| self.body(id).is_some()),
             "a removed body is still listed"
         );
         for id in self.body_ids() {

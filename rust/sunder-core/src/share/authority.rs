@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use super::envelope::encoded;
 use super::packet::{History, MAX_REQUEST_BYTES, ToAuthority, ToReplica, unwrapped, wrapped};
 use super::{Draft, Fault, Message, Request, Snapshot};
+use crate::bytes::encoded;
 use crate::scene::Scene;
 use crate::workers::Task;
 

@@ -4,21 +4,17 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::Fault;
+use crate::bytes::{LZ4_BEST_RATIO, encoded};
 
 /// Before compression.
 pub const MAX_CONTENT_BYTES: usize = 256 << 20;
 /// Any change to a type that is stored needs a new version, and a reader for the old one.
 pub(super) const VERSION: u8 = 1;
-const LZ4_BEST_RATIO: usize = 255;
 
 #[derive(Clone, Copy)]
 pub(super) struct Kind {
     pub name: &'static str,
     pub signature: &'static [u8; 4],
-}
-
-pub(crate) fn encoded(value: &impl Serialize) -> Vec<u8> {
-    postcard::to_allocvec(value).expect("plain data always serializes")
 }
 
 pub(super) fn decoded<'a, T: Deserialize<'a>>(bytes: &'a [u8]) -> Result<T, Fault> {
@@ -77,24 +73,5 @@ impl Kind {
         let packed = packed.get(..packed_length).ok_or(Fault::Truncated)?;
         ensure_checksum(numbers[2], packed)?;
         decoded(&decompressed(packed, length, &[])?)
-    }
-}
-
-/// For `#[serde(with)]` on a shared array of plain bytes, of any length.
-pub(crate) mod as_bytes {
-    use std::sync::Arc;
-
-    use bytemuck::Pod;
-    use serde::de::Error;
-    use serde::{Deserialize, Deserializer, Serializer};
-
-    pub fn serialize<T: Pod, S: Serializer>(value: &Arc<T>, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.serialize_bytes(bytemuck::bytes_of(&**value))
-    }
-
-    pub fn deserialize<'de, T: Pod, D: Deserializer<'de>>(deserializer: D) -> Result<Arc<T>, D::Error> {
-        bytemuck::try_pod_read_unaligned(<&[u8]>::deserialize(deserializer)?)
-            .map(Arc::new)
-            .map_err(D::Error::custom)
     }
 }

@@ -1,3 +1,5 @@
+//! What can be wrong with bytes from outside.
+
 use super::Name;
 
 /// Why a save, a recording or a packet is refused.
@@ -34,7 +36,7 @@ impl From<&str> for Fault {
 }
 
 impl Fault {
-    /// Of a recording.
+    /// The fault of a recording that does not replay as it was made.
     pub fn astray() -> Self {
         "its commands do not lead to the states that it has noted".into()
     }

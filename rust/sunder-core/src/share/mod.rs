@@ -14,7 +14,6 @@ mod tracks;
 
 pub use authority::{Authority, Outgoing, RequestLimits};
 pub use envelope::MAX_CONTENT_BYTES;
-pub(crate) use envelope::{as_bytes, encoded};
 pub use fault::Fault;
 pub use narrator::Narrator;
 pub use packet::{Cause, MAX_REQUEST_BYTES, Message, Request};

@@ -5,10 +5,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::envelope::{
-    VERSION, decoded, decompressed, encoded, ensure_checksum, ensure_version, ensure_within,
-};
+use super::envelope::{VERSION, decoded, decompressed, ensure_checksum, ensure_version, ensure_within};
 use super::{Fault, Label};
+use crate::bytes::encoded;
 use crate::placement::Placement;
 use crate::scene::{AimedHit, BodyId, Step};
 

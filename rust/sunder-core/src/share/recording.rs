@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::envelope::{Kind, encoded};
+use super::envelope::Kind;
 use super::{Cast, Draft, Fault, MAX_CONTENT_BYTES, Message, Opened, Replica, Snapshot};
+use crate::bytes::encoded;
 use crate::workers::Workers;
 
 const RECORDING: Kind = Kind { name: "recording", signature: b"SNDR" };

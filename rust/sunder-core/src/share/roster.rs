@@ -121,11 +121,6 @@ impl Roster {
         self.names.get(&id)
     }
 
-    /// By id.
-    pub fn names(&self) -> impl Iterator<Item = (BodyId, &Name)> {
-        self.names.iter().map(|(&id, name)| (id, name))
-    }
-
     pub fn departed(&self) -> impl Iterator<Item = &Label> {
         self.departed.values()
     }

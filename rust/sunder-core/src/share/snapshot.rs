@@ -41,7 +41,7 @@ pub struct Joint {
 impl Joint {
     pub fn is_proper(&self) -> bool {
         self.bodies[0] != self.bodies[1]
-            && self.frames.iter().all(crate::checks::is_usable)
+            && self.frames.iter().all(crate::space::is_usable)
             && self.settings.iter().all(|it| it.is_finite())
     }
 }

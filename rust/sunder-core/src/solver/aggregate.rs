@@ -6,7 +6,7 @@
 use glam::Vec3;
 
 use super::network::{GROUND_NODE, Network};
-use super::partition::DisjointSets;
+use crate::sets::DisjointSets;
 
 /// A link weaker than this share of the best on both its sides is a neck, and must stay free to bend.
 const NECK_SHARE: f32 = 0.4;
@@ -94,11 +94,11 @@ impl Layout {
         });
         // Nodes left alone would make the next level larger for little gain.
         for (node, &neighbor) in best_neighbor.iter().enumerate() {
-            if neighbor != GROUND_NODE && groups.members[groups.sets.root(node)] == 1 {
+            if neighbor != GROUND_NODE && groups.members[groups.sets.find(node as u32) as usize] == 1 {
                 groups.try_join(node, neighbor, groups.best_strength[node]);
             }
         }
-        groups.sets.into_labels()
+        groups.sets.labels()
     }
 }
 
@@ -128,11 +128,11 @@ struct Groups {
 impl Groups {
     #[inline]
     fn try_join(&mut self, a: usize, b: usize, strength: f32) {
-        let (a, b) = (self.sets.root(a), self.sets.root(b));
+        let (a, b) = (self.sets.find(a as u32) as usize, self.sets.find(b as u32) as usize);
         let members = self.members[a] + self.members[b];
         let is_neck = strength < self.rules.neck_share * self.best_strength[a].min(self.best_strength[b]);
         if a != b && !is_neck && members <= self.rules.most_members {
-            let root = self.sets.join(a, b);
+            let root = self.sets.join_roots(a as u32, b as u32) as usize;
             self.members[root] = members;
             self.best_strength[root] = self.best_strength[a].max(self.best_strength[b]);
         }

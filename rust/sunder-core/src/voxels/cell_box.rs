@@ -1,3 +1,5 @@
+//! Boxes of whole cells.
+
 use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 

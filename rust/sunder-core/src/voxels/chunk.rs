@@ -1,3 +1,5 @@
+//! A chunk: which of its cells are filled, and with which colors.
+
 use std::sync::{Arc, OnceLock};
 
 use bytemuck::{cast, cast_mut, cast_ref};
@@ -8,10 +10,12 @@ use smallvec::SmallVec;
 use super::parts::Parts;
 use super::{Mask, Part, Side, Spot, bits};
 use crate::lanes::level;
-use crate::model::IndexSet;
 
 /// A palette index for each cell of a chunk: x fastest, then y, then z. Zero is empty.
 pub type DenseCells = [u8; 4096];
+
+/// A bit for each palette index.
+pub type IndexSet = [u64; 4];
 
 type PartIndices = SmallVec<[u16; 12]>;
 
@@ -147,15 +151,18 @@ impl Chunk {
     /// `None` for an empty mask.
     pub fn new(mask: Mask, colors: Colors) -> Option<Arc<Self>> {
         let count = mask.count();
-        (count > 0).then(|| {
-            Arc::new(Self {
-                mask,
-                colors,
-                count,
-                parts: OnceLock::new(),
-                layouts: OnceLock::new(),
-                digest: OnceLock::new(),
-            })
+        (count > 0).then(|| Self::counted(mask, colors, count))
+    }
+
+    #[inline]
+    fn counted(mask: Mask, colors: Colors, count: u32) -> Arc<Self> {
+        Arc::new(Self {
+            mask,
+            colors,
+            count,
+            parts: OnceLock::new(),
+            layouts: OnceLock::new(),
+            digest: OnceLock::new(),
         })
     }
 
@@ -223,14 +230,7 @@ impl Chunk {
         }
         let mask = &self.mask | &top.mask;
         let colors = self.colors.overpainted(&top.mask, &top.colors);
-        Arc::new(Self {
-            count: mask.count(),
-            mask,
-            colors,
-            parts: OnceLock::new(),
-            layouts: OnceLock::new(),
-            digest: OnceLock::new(),
-        })
+        Self::counted(mask, colors, mask.count())
     }
 
     #[inline]

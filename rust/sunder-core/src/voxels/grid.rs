@@ -1,3 +1,5 @@
+//! The chunks of one model or body.
+
 use std::collections::BTreeMap;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
@@ -247,7 +249,7 @@ impl Grid {
 
     /// Fills a box with one palette index, or empties it with zero.
     pub fn fill(&mut self, cells: CellBox, index: u8) {
-        let mask_in = |key: Key| Mask::of_box(cells.moved(-key.origin()));
+        let mask_in = |key: Key| Mask::of_box_in(cells, key);
         if index == 0 {
             let keys: Vec<_> = self.chunks_in(cells).into_iter().map(|(key, _)| key).collect();
             for key in keys {
@@ -272,13 +274,13 @@ impl Grid {
     /// The voxels in a box.
     pub fn within(&self, cells: CellBox) -> Grid {
         let chunks = self.chunks_in(cells).into_iter();
-        chunks.map(|(key, chunk)| (key, chunk.within(&Mask::of_box(cells.moved(-key.origin()))))).collect()
+        chunks.map(|(key, chunk)| (key, chunk.within(&Mask::of_box_in(cells, key)))).collect()
     }
 
     pub fn bounds(&self) -> CellBox {
         self.chunks().fold(CellBox::EMPTY, |bounds, (key, chunk)| {
             let adds_nothing = key.cell_box().union(bounds) == bounds;
-            if adds_nothing { bounds } else { bounds.union(chunk.mask().bounds().moved(key.origin())) }
+            if adds_nothing { bounds } else { bounds.union(chunk.mask().bounds_in(key)) }
         })
     }
 

@@ -11,7 +11,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_bytes::ByteArray;
 use wide::u16x16;
 
-use super::{CellBox, Side, Spot};
+use super::{CellBox, Key, Side, Spot};
 use crate::lanes::level;
 
 /// 16 rows (y) of 16 bits (x).
@@ -79,6 +79,12 @@ impl Mask {
             mask.0[cells.min.z as usize..cells.max.z as usize].fill(Slice::from_array(rows));
         }
         mask
+    }
+
+    /// The cells that a box in the grid's coordinates has in one chunk.
+    #[inline]
+    pub fn of_box_in(cells: CellBox, key: Key) -> Self {
+        Self::of_box(cells.moved(-key.origin()))
     }
 
     /// Indexed by z, then y.
@@ -173,6 +179,12 @@ impl Mask {
             IVec3::from(used.map(|bits| bits.trailing_zeros() as i32)),
             IVec3::from(used.map(|bits| 32 - bits.leading_zeros() as i32)),
         )
+    }
+
+    /// In the grid's coordinates, for the mask of one chunk.
+    #[inline]
+    pub fn bounds_in(&self, key: Key) -> CellBox {
+        self.bounds().moved(key.origin())
     }
 
     /// Every cell moved one step toward `side`. What leaves the chunk is lost.

@@ -14,14 +14,13 @@ mod pick;
 mod ray;
 
 pub use cell_box::CellBox;
-pub(crate) use chunk::Paint;
-pub(crate) use chunk::cells_holding;
-pub use chunk::{Chunk, Colors, DenseCells};
+pub use chunk::{Chunk, Colors, DenseCells, IndexSet};
+pub(crate) use chunk::{Paint, cells_holding};
 pub use components::Components;
 pub use digest::{digest_of, digest_of_set};
 pub use grid::Grid;
 pub use key::{Key, Side, Spot};
-pub use mask::{Mask, Slice, bits, rows_down, rows_up};
+pub use mask::{Mask, Slice, bits};
 pub use packed::{Allowance, PackedGrid};
 pub use parts::Part;
 pub use ray::RayHit;
@@ -30,3 +29,5 @@ pub use ray::RayHit;
 pub const CHUNK: i32 = 16;
 /// The most cells that a model has along an axis.
 pub const MAX_EXTENT: i32 = 16_384;
+/// Reading refuses more, which bounds the memory that any input can ask for.
+pub const MAX_STORED_CHUNKS: usize = 1 << 20;

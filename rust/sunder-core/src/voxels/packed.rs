@@ -7,9 +7,8 @@ use glam::{IVec3, U8Vec3};
 use serde::{Deserialize, Serialize};
 use serde_bytes::ByteBuf;
 
-use super::{CellBox, Chunk, Colors, Grid, Key, Mask};
+use super::{CellBox, Chunk, Colors, Grid, Key, MAX_STORED_CHUNKS, Mask};
 use crate::checks::{Checked, ensure};
-use crate::model::MAX_STORED_CHUNKS;
 
 /// How many more chunks one input may ask for.
 pub struct Allowance(usize);

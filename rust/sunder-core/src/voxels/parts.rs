@@ -2,7 +2,8 @@
 
 use smallvec::SmallVec;
 
-use super::{Mask, Side, Slice, Spot, bits, rows_down, rows_up};
+use super::mask::{rows_down, rows_up};
+use super::{Mask, Side, Slice, Spot, bits};
 
 const ROW_NUMBERS: Slice = Slice::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
 

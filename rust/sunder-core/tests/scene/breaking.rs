@@ -135,7 +135,7 @@ fn a_body_of_very_uneven_cells_is_blasted_and_broken_in_good_time() {
 
 #[test]
 fn points_and_scales_past_all_reason_lose_no_voxel() {
-    assert!(!sunder_core::checks::is_usable(&glam::Affine3::from_scale(Vec3::new(1e25, 1e-25, 1.0))));
+    assert!(!sunder_core::space::is_usable(&glam::Affine3::from_scale(Vec3::new(1e25, 1e-25, 1.0))));
     for pattern in PATTERNS.into_iter().chain([Pattern::Points]) {
         let mut scene = empty_scene();
         let id = scene.add(spec(block([20, 9, 9]), [0.0; 3], Support::None));

@@ -93,7 +93,7 @@ fn a_blast_lights_wood_unless_fire_is_off() {
 fn a_burning_explosive_goes_off() {
     let mut scene = empty_scene();
     let traits =
-        Traits { explosion_radius: 2.0, ..sunder_core::preset::Preset::named("crate").unwrap().traits() };
+        Traits { explosion_radius: 2.0, ..traits_of(sunder_core::preset::Preset::named("crate").unwrap()) };
     let id = place(&mut scene, block([6; 3]), [0.0; 3], Support::None, traits);
     scene.ignite(id, Vec3::ZERO);
     burn(&mut scene, 45);

@@ -115,7 +115,7 @@ fn two_hundred_drums_in_a_row_all_go_off() {
     let (mut scene, drum) = (empty_scene(), Preset::named("fuel_drum").unwrap());
     let mut x = 0.0;
     for gap in [0.6, 1.0, 2.0, 3.0].repeat(50) {
-        scene.add(with_traits(spec(block(DRUM), [x, 0.0, 0.0], drum.support), drum.traits()));
+        scene.add(with_traits(spec(block(DRUM), [x, 0.0, 0.0], drum.support), traits_of(drum)));
         x += gap;
     }
     settle(&mut scene);

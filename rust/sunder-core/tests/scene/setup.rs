@@ -7,10 +7,12 @@ use sunder_core::cut::Shape;
 use sunder_core::geometry::Fit;
 use sunder_core::material::{Material, Materials};
 use sunder_core::preset::Preset;
-use sunder_core::scene::{Body, BodyId, BodySpec, EffectKind, Hit, Report, Scene, Settings, Support, Traits};
+use sunder_core::scene::{BodyId, BodySpec, EffectKind, Hit, Report, Scene, Support, Traits};
 use sunder_core::space::random_direction;
 use sunder_core::voxels::{CellBox, Grid, Side};
 use sunder_core::workers::Workers;
+
+pub use sunder_core::scene::no_ground;
 
 pub type Cells = BTreeSet<[i32; 3]>;
 
@@ -18,10 +20,6 @@ pub const VOXEL: f32 = 0.1;
 
 pub fn empty_scene() -> Scene {
     Scene::new(Workers::new(0))
-}
-
-pub fn no_ground(_: &Body, _: &Settings) -> Grid {
-    Grid::default()
 }
 
 pub fn settle(scene: &mut Scene) -> Report {
@@ -145,9 +143,22 @@ pub fn place(scene: &mut Scene, grid: Grid, position: [f32; 3], support: Support
     id
 }
 
+/// For a body that is all of the preset's material.
+pub fn traits_of(preset: Preset) -> Traits {
+    Traits {
+        materials: Materials::new(preset.material(), []),
+        structural: preset.structural,
+        break_mode: preset.break_mode,
+        max_health: preset.max_health,
+        explosion_radius: preset.explosion_radius,
+        impact_break_speed: preset.impact_break_speed,
+        ..Traits::default()
+    }
+}
+
 pub fn place_preset(scene: &mut Scene, name: &str, size: [i32; 3], position: [f32; 3]) -> BodyId {
     let preset = Preset::named(name).unwrap();
-    place(scene, block(size), position, preset.support, preset.traits())
+    place(scene, block(size), position, preset.support, traits_of(preset))
 }
 
 pub fn damaging(center: [f32; 3], radius: f32, damage: f32) -> Hit {

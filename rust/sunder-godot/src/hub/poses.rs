@@ -44,7 +44,7 @@ pub struct Poses {
 
 /// `None` for a pose that has no volume or is not finite.
 pub fn usable(pose: Affine3) -> Option<Affine3> {
-    Some(pose).filter(sunder_core::checks::is_usable)
+    Some(pose).filter(sunder_core::space::is_usable)
 }
 
 fn motion_of(avatar: &Avatar, node: &AnyBody, transform: Transform3D, is_exact: bool) -> Motion {

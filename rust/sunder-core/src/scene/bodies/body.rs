@@ -1,89 +1,25 @@
+//! A body: its voxels, and the sums over them that every cut keeps up to date.
+
 use std::sync::Arc;
 
 use glam::{Affine3, IVec3, Vec3};
-use serde::{Deserialize, Serialize};
 
-use crate::fracture::FragSettings;
 use crate::geometry::{Fit, TileJob, Tiling};
+use crate::id::BodyId;
 use crate::mass::{MassProperties, Moments};
-use crate::material::{Behavior, Material, Materials};
-use crate::model::{Finishes, Palette};
+use crate::material::{Behavior, Material};
 use crate::placement::{Placement, Scale};
 use crate::scene::hit::health::Harm;
 use crate::scene::support::links::Links;
-use crate::scene::{BreakMode, Support, Wear};
+use crate::scene::{Support, Traits, Wear};
 use crate::space::{Aabb, Motion};
 use crate::voxels::{CellBox, Grid};
-
-/// Never used twice in a scene, so a late result cannot reach another body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct BodyId(pub u64);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum State {
     Anchored,
     Connected,
     Disconnected,
-}
-
-/// What a body passes on to its pieces.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Traits {
-    #[serde(with = "crate::share::as_bytes")]
-    pub palette: Arc<Palette>,
-    pub finishes: Arc<Finishes>,
-    pub materials: Materials,
-    pub frag: Arc<FragSettings>,
-    /// One layer of cells in the plane z = 0, which its pieces and chips never leave.
-    pub is_flat: bool,
-    pub structural: bool,
-    pub breakable: bool,
-    pub destroyed_below: f32,
-    /// The lineages that the body may touch. `None` allows all.
-    pub attach_only_to: Option<Vec<BodyId>>,
-    /// This and those below are for authored bodies: pieces have them, but ignore them.
-    pub break_mode: BreakMode,
-    /// Zero takes toughness times cubic meters.
-    pub max_health: f32,
-    /// Of the blast that the body sets off when it is destroyed. Zero for none.
-    pub explosion_radius: f32,
-    /// m/s of a collision that shatters the body. Zero for none.
-    pub impact_break_speed: f32,
-    /// The same in N·s.
-    pub impact_break_impulse: f32,
-}
-
-impl Traits {
-    fn tiling(&self, fits_one_tile: bool) -> Tiling {
-        match (self.is_flat, fits_one_tile) {
-            (true, _) => Tiling::Squares,
-            (false, true) => Tiling::Whole,
-            (false, false) => Tiling::Cubes,
-        }
-    }
-}
-
-impl Default for Traits {
-    fn default() -> Self {
-        static DEFAULT_PALETTE: std::sync::LazyLock<Arc<Palette>> =
-            std::sync::LazyLock::new(|| Arc::new(crate::model::default_palette()));
-        Self {
-            palette: DEFAULT_PALETTE.clone(),
-            finishes: Arc::default(),
-            materials: Materials::default(),
-            frag: Arc::default(),
-            is_flat: false,
-            structural: true,
-            breakable: true,
-            destroyed_below: 0.25,
-            attach_only_to: None,
-            break_mode: BreakMode::Carve,
-            max_health: 0.0,
-            explosion_radius: 0.0,
-            impact_break_speed: 0.0,
-            impact_break_impulse: 0.0,
-        }
-    }
 }
 
 #[derive(Clone, Default)]
@@ -122,7 +58,7 @@ pub struct Body {
     pub group: u64,
     /// The authored body that this one came from.
     pub lineage: BodyId,
-    /// The voxels that that one entered with.
+    /// The voxels that the authored body entered with.
     pub model: Arc<Grid>,
     pub traits: Arc<Traits>,
     pub support: Support,
@@ -134,7 +70,7 @@ pub struct Body {
     pub is_destroyed: bool,
     /// How many impacts have broken it, or what it came from.
     pub generation: u32,
-    /// That of voxels which leave stays here until they become a piece or dust.
+    /// The wear of voxels that have been taken out stays here until they become a piece or dust.
     pub(crate) wear: Wear,
     pub(crate) harm: Harm,
     grid: Grid,
@@ -215,7 +151,7 @@ impl Body {
         piece
     }
 
-    /// Of its mass, in cell space.
+    /// Its center of mass, in cell space.
     pub(crate) fn center(&self) -> Vec3 {
         if self.moments.weight() > 0.0 { self.moments.center() } else { self.bounds.center() }
     }
@@ -383,8 +319,22 @@ impl Body {
         self.pose.transform_point3(cell.as_vec3() + 0.5)
     }
 
+    /// A point in world space, in cell space.
+    pub(crate) fn in_cells(&self, point: Vec3) -> Vec3 {
+        self.pose.inverse().transform_point3(point)
+    }
+
     pub fn wear(&self) -> &Wear {
         &self.wear
+    }
+
+    pub(crate) fn breakable_among(&self, voxels: &Grid) -> Grid {
+        self.traits.materials.select(voxels, |material| !material.unbreakable)
+    }
+
+    /// The solid voxels whose material makes them anchors.
+    pub(crate) fn anchored_by_material(&self) -> Grid {
+        self.traits.materials.select(self.solid(), |material| material.behavior == Behavior::Anchored)
     }
 
     /// Takes out of some voxels those that make no fragments, and returns them.

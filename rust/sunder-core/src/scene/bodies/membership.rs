@@ -56,8 +56,8 @@ impl Scene {
         let id = self.insert(body);
         if id.is_shared() {
             self.tend(id, &burning);
-            self.unsettled.insert(id);
-            self.provisional.insert(id);
+            self.pending.unsettled.insert(id);
+            self.pending.provisional.insert(id);
             self.note_entry(id, was_here);
         }
         id
@@ -73,15 +73,20 @@ impl Scene {
 
     pub(crate) fn dismiss(&mut self, id: BodyId) -> Option<Arc<Body>> {
         let (count, bounds) = self.body(id).map(|body| (body.grid().count(), body.world_bounds()))?;
-        self.detach(id);
+        self.loosen(id, |other| other != id);
+        self.leave_whole(id);
         self.ledger.in_bodies -= count;
         self.ledger.retired += count;
         self.broad_phase.remove(id);
-        for set in [&mut self.unsettled, &mut self.provisional, &mut self.displaced, &mut self.unasked_rules]
-        {
+        for set in [
+            &mut self.pending.unsettled,
+            &mut self.pending.provisional,
+            &mut self.pending.displaced,
+            &mut self.unasked_rules,
+        ] {
             set.remove(&id);
         }
-        self.rules.remove(&id);
+        self.pending.rules.remove(&id);
         self.intact.remove(&id);
         self.journal.stirred.remove(&id);
         self.digests.forget(id);

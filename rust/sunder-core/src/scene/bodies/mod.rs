@@ -3,5 +3,7 @@
 pub(super) mod alike;
 pub(super) mod body;
 pub(super) mod broad_phase;
+mod edit;
 pub(super) mod membership;
+pub(super) mod traits;
 pub(super) mod wear;

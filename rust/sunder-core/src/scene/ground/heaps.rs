@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use glam::{IVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Bowl, MAX_GROUND_CELLS};
-use crate::scene::{Body, BodyId, Report, Scene, Settings};
+use crate::scene::{Body, BodyId, Report, Scene, no_ground};
 use crate::voxels::{CellBox, Chunk, DenseCells, Grid, Key, Spot};
 
 /// A rim runs from the crater's edge to this many radii from its center.
@@ -83,7 +83,7 @@ impl Scene {
         }
         let voxels: Grid = chunks.iter().map(|(key, cells)| (*key, Chunk::from_dense(cells))).collect();
         if !voxels.is_empty() {
-            self.put(id, &voxels, &mut |_: &Body, _: &Settings| Grid::default());
+            self.put(id, &voxels, &mut no_ground);
             self.collapse(report);
         }
         report.added_voxels += voxels.count();
@@ -108,7 +108,7 @@ impl Scene {
         if bowl.volume() / body.cell_size().element_product() > MAX_GROUND_CELLS as f32 {
             return;
         }
-        let (center, cell_height) = (body.pose.inverse().transform_point3(bowl.center), body.cell_size().y);
+        let (center, cell_height) = (body.in_cells(bowl.center), body.cell_size().y);
         let (reach, height) = (bowl.radius / cell_height, RIM_HEIGHT * bowl.depth / cell_height);
         let top = |share: f32, ground: f32| {
             // Steep toward the hole, and gentle away from it.
@@ -123,7 +123,7 @@ impl Scene {
     /// Heaps what came out of a hole on the first side of it that has room for all, or else the most.
     pub(crate) fn heap_spoil(&mut self, id: BodyId, bowl: Bowl, spoil: &Grid, report: &mut Report) {
         let body = self.at(id);
-        let (center, size) = (body.pose.inverse().transform_point3(bowl.center), body.cell_size());
+        let (center, size) = (body.in_cells(bowl.center), body.cell_size());
         let volume = spoil.count() as f32 * size.element_product();
         let radius =
             HEAP_MARGIN * libm::cbrtf(3.0 * volume / (std::f32::consts::PI * REPOSE)) + size.max_element();
@@ -155,7 +155,7 @@ impl Scene {
         report: &mut Report,
     ) {
         let body = self.at(id);
-        let (center, height) = (body.pose.inverse().transform_point3(position), height / body.cell_size().y);
+        let (center, height) = (body.in_cells(position), height / body.cell_size().y);
         let dome = |share: f32| center.y + height * (1.0 - share * share);
         let grains = self.grains(id, (center, radius), |share| [dome(share), 0.0], |share, _| dome(share));
         self.pour(id, &grains, report);

@@ -121,7 +121,7 @@ impl Scene {
             let Some(cell) = body.voxel_near(center, full) else {
                 return Bowl { center, radius: 0.0, depth: 0.0 };
             };
-            let (point, first) = (body.pose.inverse().transform_point3(center), cell.as_vec3());
+            let (point, first) = (body.in_cells(center), cell.as_vec3());
             let ground = body.pose.transform_point3(point.clamp(first, first + 1.0));
             let radius = (full * full - ground.distance_squared(center)).max(0.0).sqrt();
             Bowl { center: ground, radius, depth: BLAST_DEPTH * radius }

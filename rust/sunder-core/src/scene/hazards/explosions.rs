@@ -34,12 +34,12 @@ impl Scene {
     }
 
     pub(crate) fn take_explosion(&mut self) -> Option<Hit> {
-        let (_, position, radius) = self.explosions.pop_front()?;
+        let (_, position, radius) = self.pending.explosions.pop_front()?;
         Some(self.blast_hit(position, radius, DAMAGE_PER_METER * radius))
     }
 
     pub fn pending_explosions(&self) -> usize {
-        self.explosions.len()
+        self.pending.explosions.len()
     }
 
     /// Does nothing the second time.
@@ -50,7 +50,7 @@ impl Scene {
         }
         let radius = body.traits.explosion_radius;
         if radius > 0.0 && !body.is_piece() {
-            self.explosions.push_back((id, center, radius.min(MAX_RADIUS)));
+            self.pending.explosions.push_back((id, center, radius.min(MAX_RADIUS)));
         }
         self.changes.destroyed.push(id);
     }
@@ -59,6 +59,6 @@ impl Scene {
     pub(crate) fn revive(&mut self, id: BodyId) {
         self.at_mut(id).is_destroyed = false;
         self.changes.destroyed.retain(|&other| other != id);
-        self.explosions.retain(|(other, ..)| *other != id);
+        self.pending.explosions.retain(|(other, ..)| *other != id);
     }
 }

@@ -37,12 +37,14 @@ const LEAP: f32 = 0.06;
 /// Meters from a point within which `ignite` finds fuel.
 const MATCH_REACH: f32 = 0.3;
 /// Places where a blast lights one body: on the edge of its hole, and anywhere that it reaches.
-const SPARKS: (usize, usize) = (12, 36);
+const SPARKS_ON_EDGE: usize = 12;
+const SPARKS_IN_REACH: usize = 36;
 /// A burning island of fewer voxels is ash. Else a fire would shed a rigid body for every crumb.
 const SMALLEST_BRAND: u64 = 27;
 /// Chips for each consumed voxel.
 const ASH: f32 = 0.01;
 
+/// A burning chunk: the tick of its turn, its body and its key.
 pub(crate) type Hearth = (u64, BodyId, Key);
 
 #[derive(Clone)]
@@ -152,9 +154,9 @@ impl Scene {
         }
         let mut edge = broken.grown(false);
         edge.take_all(broken);
-        let mut cells = body.fuel_among(&dose.cut.select(body.grid())).samples(SPARKS.1, random);
+        let mut cells = body.fuel_among(&dose.cut.select(body.grid())).samples(SPARKS_IN_REACH, random);
         cells.retain(|&cell| dose.greatest(&Grid::of_cells(vec![cell])) > 0.0);
-        cells.extend(body.fuel_among(&edge).samples(SPARKS.0, random));
+        cells.extend(body.fuel_among(&edge).samples(SPARKS_ON_EDGE, random));
         self.kindle(id, &Grid::of_cells(cells));
     }
 
@@ -215,7 +217,7 @@ impl Scene {
             }
             hearths.iter().for_each(|&hearth| self.renew_flames(hearth));
         }
-        if !self.doubts.is_empty() {
+        if !self.pending.doubts.is_empty() {
             self.collapse(report);
         }
     }

@@ -52,7 +52,7 @@ impl Body {
         let eighths = CellBox::new(IVec3::ZERO, IVec3::splat(2)).cells();
         let flame = |eighth: IVec3| {
             let mask = &open & &Mask::of_box(CellBox::new(eighth * (CHUNK / 2), (eighth + 1) * (CHUNK / 2)));
-            let bounds = mask.bounds().moved(key.origin());
+            let bounds = mask.bounds_in(key);
             let middle = (bounds.min + bounds.max) / 2;
             let cell = mask
                 .spots()

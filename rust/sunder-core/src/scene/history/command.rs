@@ -5,15 +5,16 @@ use std::sync::Arc;
 use glam::{Affine3, IVec3, Quat, Vec3};
 use serde::{Deserialize, Serialize};
 
-use super::journal::{FIRST_UNSHARED_ID, Step};
+use super::journal::Step;
 use super::stored::{Models, StoredBodies};
 use crate::checks::{Checked, ensure};
 use crate::fracture::FragSettings;
+use crate::id::FIRST_UNSHARED_ID;
 use crate::placement::Scale;
 use crate::scene::ground::Earthwork;
 use crate::scene::hazards::fire::MOST_TICKS;
 use crate::scene::stress::Failure;
-use crate::scene::{Body, BodyId, Hit, Impact, Report, Rule, Scene, Settings, Support, Traits};
+use crate::scene::{Body, BodyId, Hit, Impact, Report, Rule, Scene, Settings, Support, Traits, no_ground};
 use crate::voxels::{Allowance, Grid, PackedGrid};
 
 /// A hit whose rotation is a quaternion. What changes from one shot to the next comes first, so
@@ -106,10 +107,6 @@ impl Step {
             _ => self.entering().map_or(Event::Other, Event::Entered),
         }
     }
-}
-
-fn no_ground(_: &Body, _: &Settings) -> Grid {
-    Grid::default()
 }
 
 impl Command {
@@ -206,7 +203,7 @@ impl Scene {
         let bodies = entry.body.to_bodies(models, &mut Allowance::default())?;
         let [body] = <[Body; 1]>::try_from(bodies).map_err(|_| "an entry is not of one body")?;
         ensure!(body.id.0 <= self.last_id && self.body(body.id).is_none(), "a body enters under a wrong id");
-        let is_alone = body.carrier.is_none() && body.riders.is_empty() && body.links.iter().next().is_none();
+        let is_alone = body.carrier.is_none() && body.riders.is_empty() && body.links.is_empty();
         ensure!(is_alone, "a body enters joined to others");
         self.admit(body, entry.was_here);
         Ok(())

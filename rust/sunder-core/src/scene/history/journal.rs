@@ -13,20 +13,11 @@ use serde::{Deserialize, Serialize};
 use super::command::{Command, Entry};
 use super::stored::StoredBodies;
 use crate::Map;
-use crate::checks::is_usable;
+
 use crate::placement::{Placement, Scale};
 use crate::scene::{Body, BodyId, Scene, Settings};
-use crate::space::Aabb;
+use crate::space::{Aabb, is_usable};
 use crate::voxels::{Allowance, Grid, PackedGrid};
-
-/// A replica's own bodies get ids from here on. No command names them, and no hash counts them.
-pub(crate) const FIRST_UNSHARED_ID: u64 = 1 << 62;
-
-impl BodyId {
-    pub fn is_shared(self) -> bool {
-        self.0 < FIRST_UNSHARED_ID
-    }
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 enum Pin {
@@ -122,7 +113,7 @@ impl Scene {
         self.journal.is_on()
     }
 
-    /// Those that `take_steps` will ask about, as they entered.
+    /// The bodies that `take_steps` will ask about, as they entered.
     pub fn entered_bodies(&self) -> Vec<Arc<Body>> {
         let body_of =
             |noted: &Noted| if let Noted::Entered { body, .. } = noted { Some(body.clone()) } else { None };
@@ -228,7 +219,8 @@ impl Scene {
         }
     }
 
-    /// The bodies that the authority finds, sorted. `suits` may not read poses.
+    /// The bodies that `find` gives on the authority, and that a replica is told. Sorted.
+    /// `suits` may not read poses.
     pub(crate) fn told(
         &mut self,
         find: impl FnOnce(&Self) -> Vec<BodyId>,

@@ -4,10 +4,10 @@ use fastrand::Rng;
 use glam::{Affine3, Mat3, Vec3};
 
 use crate::cut::{Cut, Shape};
-use crate::fracture::{Debris, FragSettings};
+use crate::fracture::{Breakage, FragSettings};
 use crate::scene::pieces::launch::Launch;
+use crate::scene::support::doubts::Doubt;
 use crate::scene::support::links::Pair;
-use crate::scene::support::search::Doubt;
 use crate::scene::{Body, BodyId, Kick, Report, Scene, Support};
 use crate::voxels::Grid;
 
@@ -70,8 +70,8 @@ impl Scene {
         let mut fracture = self.fracture_of(&was, &voxels, settings, &report);
         fracture.max_fragments = fracture.max_fragments.max(1);
         let launch = Launch::from_point(was.pose.transform_point3(fracture.impact), settings);
-        let debris = fracture.of_whole(voxels, &mut random);
-        self.throw_apart(&was, debris, &launch, &mut random, &mut report);
+        let breakage = fracture.of_whole(voxels, &mut random);
+        self.throw_apart(&was, breakage, &launch, &mut random, &mut report);
         Ok(report)
     }
 
@@ -79,19 +79,19 @@ impl Scene {
     pub(crate) fn throw_apart(
         &mut self,
         was: &Body,
-        debris: Debris,
+        breakage: Breakage,
         launch: &Launch,
         random: &mut Rng,
         report: &mut Report,
     ) {
         let mut kicks = Vec::new();
-        for fragment in debris.fragments {
+        for fragment in breakage.fragments {
             let piece = self.spawn(was.id, fragment, false);
             kicks.push((piece, launch.kick(self.at(piece), random)));
             report.fragments.push(piece);
         }
         self.kick_conserving(was, kicks);
-        self.scatter(was.id, &debris.dust, Some(launch.burst()), report);
+        self.scatter(was.id, &breakage.dust, Some(launch.burst()), report);
     }
 
     pub(crate) fn cut_in_two(&mut self, id: BodyId, normal: Vec3, distance: f32) -> Result<Sliced, Refusal> {
@@ -173,17 +173,15 @@ impl Scene {
         report.damaged.push(id);
         report.islands.push(piece);
         let sides = [id, piece];
-        self.slack_cables.extend(
-            self.bodies[&piece].cables().into_iter().flat_map(Grid::voxels).map(|(cell, _)| (piece, cell)),
-        );
+        self.note_all_cables(piece);
         // One doubt must name both sides, as it is each other that they have lost.
         let ends = sides
             .map(|side| self.at(side).solid().first_cell().map(|cell| (side, cell)))
             .into_iter()
             .flatten()
             .collect();
-        self.doubts.push(Doubt::about(id, ends));
-        self.doubts.extend(sides.map(|side| Doubt::of_all(side, self.bodies[&side].solid())));
+        self.pending.doubts.push(Doubt::about(id, ends));
+        sides.into_iter().for_each(|side| self.doubt_all_of(side));
         if was.is_free || self.settings.collapse_enabled {
             self.drop_nodes(Vec::new(), report);
         }

@@ -6,7 +6,7 @@ use fastrand::Rng;
 use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use crate::fracture::{Debris, Fracture, FragSettings};
+use crate::fracture::{Breakage, Fracture, FragSettings};
 use crate::geometry::covered;
 use crate::scene::pieces::launch::Launch;
 use crate::scene::{Body, BodyId, Report, Scene};
@@ -45,7 +45,7 @@ impl Body {
         if has_shattered { 0.0 } else { self.voxel_share() * (1.0 - self.harm.lost) }
     }
 
-    /// That of the traits, or else toughness times cubic meters.
+    /// `Traits::max_health`, or else toughness times cubic meters.
     pub fn max_health(&self) -> f32 {
         if self.traits.max_health > 0.0 {
             return self.traits.max_health;
@@ -54,10 +54,6 @@ impl Body {
         let census = materials.census(self.tangible()).into_iter();
         let toughness: f32 = census.map(|(index, count)| materials.of(index).toughness * count as f32).sum();
         toughness * self.cell_size().element_product()
-    }
-
-    pub(crate) fn breakable_among(&self, voxels: &Grid) -> Grid {
-        self.traits.materials.select(voxels, |material| !material.unbreakable)
     }
 }
 
@@ -96,8 +92,7 @@ impl Scene {
         }
         let alone = Report { removed_voxels: voxels.count(), ..Report::default() };
         let fracture = self.fracture_of(body, &voxels, settings, &alone);
-        let (impact, max_fragments) =
-            (body.pose.inverse().transform_point3(point), fracture.max_fragments.max(1));
+        let (impact, max_fragments) = (body.in_cells(point), fracture.max_fragments.max(1));
         Fracture { impact, max_fragments, ..fracture }.of_whole(voxels, &mut Rng::with_seed(seed)).fragments
     }
 
@@ -127,7 +122,7 @@ impl Scene {
     }
 
     /// Takes all that can break out of a body that has no health left, as the pieces that it planned.
-    pub(crate) fn take_apart(&mut self, id: BodyId, report: &mut Report) -> Debris {
+    pub(crate) fn take_apart(&mut self, id: BodyId, report: &mut Report) -> Breakage {
         let body = self.at(id);
         let (cells, bounds) = (body.breakable_among(body.grid()), body.world_bounds());
         let plan = self.at_mut(id).harm.plan.take().unwrap_or_default();
@@ -135,34 +130,34 @@ impl Scene {
         let mut dust = self.break_out(id, cells, report).unwrap_or_default();
         // Fire or an edit may have parted a piece since it was planned.
         let fragments = plan.iter().flat_map(|piece| dust.take_all(piece).into_components()).collect();
-        Debris { fragments, dust }
+        Breakage { fragments, dust }
     }
 
     /// Makes pieces of what `take_apart` gave. Those that the hit has no room for are dust.
     pub(crate) fn fall_apart(
         &mut self,
         was: &Body,
-        mut debris: Debris,
+        mut breakage: Breakage,
         launch: &Launch,
         random: &mut Rng,
         report: &mut Report,
     ) {
         let room = self.settings.pieces_per_hit.saturating_sub(report.fragments.len() + report.islands.len());
-        for extra in debris.fragments.split_off(room.min(debris.fragments.len())) {
-            debris.dust.paint_all(&extra);
+        for extra in breakage.fragments.split_off(room.min(breakage.fragments.len())) {
+            breakage.dust.paint_all(&extra);
         }
-        self.throw_apart(was, debris, launch, random, report);
+        self.throw_apart(was, breakage, launch, random, report);
     }
 
     /// Shatters a body of either mode, whatever health it has left.
     pub(crate) fn shatter(&mut self, id: BodyId, point: Vec3, report: &mut Report) {
         let (was, seed) = (self.bodies[&id].clone(), self.random.u64(..));
         self.harm(id, f32::INFINITY, point, &was.traits.frag, seed);
-        let debris = self.take_apart(id, report);
+        let breakage = self.take_apart(id, report);
         self.collapse(report);
         self.fall_apart(
             &was,
-            debris,
+            breakage,
             &Launch::from_point(point, &was.traits.frag),
             &mut Rng::with_seed(seed),
             report,

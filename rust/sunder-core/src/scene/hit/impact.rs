@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use fastrand::Rng;
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
 use crate::chips::Burst;
-use crate::fracture::{Debris, FragSettings};
+use crate::fracture::{Breakage, FragSettings};
 use crate::scene::pieces::launch::Launch;
 use crate::scene::{Body, BodyId, BreakMode, DamageKind, Effect, EffectKind, Hit, Report, Scene};
 use crate::voxels::{CellBox, Grid};
@@ -18,27 +18,31 @@ pub const LEAST_IMPACT_SPEED: f32 = 2.0;
 /// m/s: a fall of half a meter. However heavy a thing is, it can be set down or pushed along.
 const LEAST_HARMFUL_SPEED: f32 = 3.0;
 /// kg and m/s: a person with a load who jumps down 3 m, which harms not even glass.
-const PERSON: (f32, f32) = (200.0, 8.0);
+const PERSON_MASS: f32 = 200.0;
+const PERSON_SPEED: f32 = 8.0;
 /// kg. Lighter pieces are debris, which rains down without harm.
 const HEAVIEST_DEBRIS: f32 = 100.0;
 /// Joules that a surface bears for each point of toughness: 8 kJ for concrete, 500 J for glass.
 const BORNE_ENERGY: f32 = 50.0;
 /// The radius in meters and the damage of a dent of one spare kilojoule. Both grow with the cube root.
-const DENT: (f32, f32) = (0.1, 100.0);
+const DENT_RADIUS: f32 = 0.1;
+const DENT_DAMAGE: f32 = 100.0;
 /// Meters. A falling tower touches down in many places, and each is a hit.
 const WIDEST_DENT: f32 = 1.5;
 /// Leaves a dark ring of damage around a dent.
 const DENT_FALLOFF: f32 = 0.7;
 /// Joules for each point of toughness that break a landing body, per kg and per m³. The greater
 /// counts, so concrete breaks from a fall of 2.4 m, wood from 3.6 m and metal from 7.6 m.
-const BREAKING_ENERGY: (f32, f32) = (0.15, 300.0);
+const BREAKING_ENERGY_PER_KG: f32 = 0.15;
+const BREAKING_ENERGY_PER_M3: f32 = 300.0;
 /// Meters. A longer body needs less for each kg: its cracks grow with the square of its size, and
 /// its energy with the cube.
 const STURDY_LENGTH: f32 = 2.0;
 /// Meters. Shorter pieces do not break again.
 const LARGE_PIECE: f32 = 0.6;
 /// A landing that just breaks a body makes the first number of pieces, and the hardest the second.
-const LANDING_PIECES: (f32, f32) = (3.0, 24.0);
+const FEWEST_LANDING_PIECES: f32 = 3.0;
+const MOST_LANDING_PIECES: f32 = 24.0;
 /// Meters by which a loose collider's surface may lie off the voxels.
 const CONTACT_SLACK: f32 = 0.5;
 /// Joules for each chip of dust, so that crumbs raise none.
@@ -62,13 +66,7 @@ pub struct Impact {
 }
 
 impl Body {
-    /// The tangible voxel nearest to a point in world space, within some meters and a cell.
-    pub(crate) fn voxel_near(&self, point: Vec3, meters: f32) -> Option<IVec3> {
-        let reach = meters / self.cell_size().min_element() + 1.0;
-        self.tangible().nearest_within(self.pose.inverse().transform_point3(point), reach)
-    }
-
-    /// How many times the energy of the first it takes to break its generation.
+    /// The factor on the energy that breaks it, which grows with each impact that it has come from.
     pub fn hardening(&self) -> f32 {
         libm::powf(self.traits.frag.child_threshold_scale, self.generation as f32)
     }
@@ -105,7 +103,7 @@ impl Scene {
             sides.iter().any(|&id| self.raise_dust(id, &impact, energy));
         }
         let is_debris = |id: BodyId| self.at(id).is_piece() && self.whole_mass(id).mass < HEAVIEST_DEBRIS;
-        let is_soft = impact.mass <= PERSON.0 && impact.speed <= PERSON.1;
+        let is_soft = impact.mass <= PERSON_MASS && impact.speed <= PERSON_SPEED;
         let may_dent = !is_soft && !mover.is_some_and(is_debris);
         let generation = mover.map_or(0, |id| self.at(id).generation);
         let is_harmful = impact.speed >= LEAST_HARMFUL_SPEED;
@@ -145,7 +143,7 @@ impl Scene {
         if chips == 0.0 && self.at(id).is_piece() {
             return true;
         }
-        let size = 2.0 * (DENT.0 * libm::cbrtf(energy / 1000.0)).min(WIDEST_DENT);
+        let size = 2.0 * (DENT_RADIUS * libm::cbrtf(energy / 1000.0)).min(WIDEST_DENT);
         self.add_effect(Effect {
             kind: EffectKind::Impact,
             position: impact.position,
@@ -165,23 +163,23 @@ impl Scene {
         }
         let scale = libm::cbrtf(spare / 1000.0);
         let hit = Hit {
-            damage: DENT.1 * scale,
+            damage: DENT_DAMAGE * scale,
             falloff: DENT_FALLOFF,
             kind: DamageKind::Impact,
             frag: Some(Arc::new(gentle(&body.traits.frag))),
-            ..Hit::sphere(body.center_of(cell), (DENT.0 * scale).min(WIDEST_DENT))
+            ..Hit::sphere(body.center_of(cell), (DENT_RADIUS * scale).min(WIDEST_DENT))
         };
         let (first, generation) = (report.fragments.len(), generation.max(body.generation) + 1);
         self.strike(&hit, &[id], report);
         report.fragments[first..].iter().for_each(|&piece| self.at_mut(piece).generation = generation);
     }
 
-    /// How many times the energy that breaks it a free body has landed with.
+    /// The energy of a free body's landing, over the energy that breaks it.
     fn landing_excess(&self, body: &Body, energy: f32) -> f32 {
         let mass = body.mass_properties().mass;
         let volume = body.tangible().count() as f32 * body.cell_size().element_product();
         let needed = body.traits.materials.commonest(body.grid()).toughness
-            * (BREAKING_ENERGY.0 * mass).max(BREAKING_ENERGY.1 * volume)
+            * (BREAKING_ENERGY_PER_KG * mass).max(BREAKING_ENERGY_PER_M3 * volume)
             * (STURDY_LENGTH / body.length_of(body.bounds())).min(1.0)
             * body.hardening();
         energy * self.multiplier(DamageKind::Impact) * mass / self.whole_mass(body.id).mass / needed
@@ -203,7 +201,7 @@ impl Scene {
         };
         let mut settings = gentle(&body.traits.frag);
         settings.max_fragments =
-            settings.max_fragments.min((LANDING_PIECES.0 * excess).min(LANDING_PIECES.1) as u32);
+            settings.max_fragments.min((FEWEST_LANDING_PIECES * excess).min(MOST_LANDING_PIECES) as u32);
         let seed = self.random.u64(..);
         let plan = self.plan_pieces(id, point, &settings, seed);
         let Some((_, leaving)) = plan.split_first().filter(|(_, leaving)| !leaving.is_empty()) else {
@@ -216,8 +214,8 @@ impl Scene {
         let mut dust = self.break_out(id, cells, report).unwrap_or_default();
         self.collapse(report);
         let fragments = leaving.iter().map(|piece| dust.take_all(piece)).collect();
-        let (debris, launch) = (Debris { fragments, dust }, Launch::from_point(point, &settings));
-        self.fall_apart(&was, debris, &launch, &mut Rng::with_seed(seed), report);
+        let (breakage, launch) = (Breakage { fragments, dust }, Launch::from_point(point, &settings));
+        self.fall_apart(&was, breakage, &launch, &mut Rng::with_seed(seed), report);
         true
     }
 }

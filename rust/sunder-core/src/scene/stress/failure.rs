@@ -1,6 +1,6 @@
 //! Applying what the solver has decided.
 
-use crate::scene::support::search::Doubt;
+use crate::scene::support::doubts::Doubt;
 use crate::scene::{BodyId, Report, Scene};
 use crate::voxels::Grid;
 
@@ -35,8 +35,10 @@ impl Scene {
         let (lost, kept): (Vec<_>, Vec<_>) =
             self.unlink_cells(id, cells).into_iter().partition(|pair| pair.other.0 == other);
         self.link(&kept);
-        self.doubts.push(Doubt::about(id, lost.iter().flat_map(|pair| [pair.own, pair.other]).collect()));
+        self.pending
+            .doubts
+            .push(Doubt::about(id, lost.iter().flat_map(|pair| [pair.own, pair.other]).collect()));
         self.note_slack_cables(id, &Grid::default(), &lost);
-        self.shaken_groups.insert(self.at(id).group);
+        self.pending.shaken_groups.insert(self.at(id).group);
     }
 }

@@ -75,10 +75,10 @@ impl Summary {
 
 #[derive(Default)]
 pub struct Loads {
-    /// The latest that mattered, on standing bodies.
+    /// For each standing body, the last loads that were worth solving.
     standing: BTreeMap<BodyId, Summary>,
     pub unsent: BTreeMap<BodyId, Vec<PointLoad>>,
-    /// The latest that mattered on each free whole, by its carrier.
+    /// The same for each free whole, by its carrier.
     free: Map<BodyId, Summary>,
     pub unsent_wholes: BTreeMap<BodyId, (Structure, Loading)>,
 }
@@ -159,7 +159,7 @@ impl Scene {
         }
         let on_nearest = |&(point, force): &(Vec3, Vec3)| {
             let gap = |body: &Body| {
-                let cell = body.solid().nearest(body.pose.inverse().transform_point3(point))?;
+                let cell = body.solid().nearest(body.in_cells(point))?;
                 Some(body.center_of(cell).distance(point))
             };
             let gaps = members.clone().filter_map(|body| Some((body, gap(body)?)));

@@ -48,7 +48,7 @@ impl Default for StressSettings {
 }
 
 impl StressSettings {
-    /// Strengths are divided by, so none may be zero.
+    /// Stress is divided by strength, so no strength may be zero.
     const LEAST_SCALE: f32 = 1e-6;
 
     fn sanitized(self) -> Self {
@@ -66,12 +66,4 @@ pub struct Stress {
     schedule: schedule::Schedule,
     loads: loads::Loads,
     views: BTreeMap<BodyId, Grid>,
-    applied: Vec<Vec<Failure>>,
-}
-
-impl Stress {
-    /// What the latest `step_stress` or `finish_stress` applied: one list for each of its reports.
-    pub fn applied(&self) -> &[Vec<Failure>] {
-        &self.applied
-    }
 }

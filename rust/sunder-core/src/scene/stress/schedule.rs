@@ -70,7 +70,11 @@ impl Scene {
                     |other: &BodyId| schedule.mirrored.get(other) != Some(&self.bodies[other].linked_pose);
                 waiting.extend(member.neighbors().into_iter().filter(has_moved));
             }
-            updates.push(Update { id, member: Some(member), is_provisional: self.provisional.contains(&id) });
+            updates.push(Update {
+                id,
+                member: Some(member),
+                is_provisional: self.pending.provisional.contains(&id),
+            });
         }
         schedule.batches.extend((!updates.is_empty()).then_some(updates));
     }
@@ -94,13 +98,11 @@ impl Scene {
 
     /// Applies the answers that are ready, and starts on what has changed. Call once a physics tick.
     pub fn step_stress(&mut self) -> Vec<Report> {
-        self.stress.applied.clear();
         self.advance_stress(Task::poll)
     }
 
     /// Runs every cascade to its end. The outcome is the same with any number of workers.
     pub fn finish_stress(&mut self) -> Vec<Report> {
-        self.stress.applied.clear();
         let mut reports = Vec::new();
         while self.stress_jobs() > 0 {
             // An answer for an old shape is never needed here, as nothing else changes it meanwhile.
@@ -213,7 +215,7 @@ impl Scene {
         for Answer { members, mut failures, views } in take(&mut self.stress.schedule.answers) {
             self.stress.views.extend(views.into_iter().filter(|_| settings.is_shown));
             let any_in = |ids: &BTreeSet<BodyId>| ids.iter().any(|id| members.binary_search(id).is_ok());
-            if failures.is_empty() || !settings.enabled || any_in(&self.provisional) {
+            if failures.is_empty() || !settings.enabled || any_in(&self.pending.provisional) {
                 continue;
             }
             if any_in(&self.stress.schedule.outdated) || settings != self.stress.schedule.sent_settings {
@@ -227,8 +229,8 @@ impl Scene {
                 });
             }
             if !failures.is_empty() {
-                reports.push(self.apply_failures(&failures));
-                self.stress.applied.push(failures);
+                let report = self.apply_failures(&failures);
+                reports.push(Report { failures, ..report });
             }
         }
         reports

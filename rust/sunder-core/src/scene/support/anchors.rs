@@ -91,7 +91,7 @@ pub fn cells_touching_box(body: &Body, unit_box: &Affine3, settings: &Settings) 
 pub fn cells_touching_probe(body: &Body, near: CellBox, mut touches: impl FnMut(CellBox) -> bool) -> Grid {
     let voxels = body.tangible();
     let tight = |key: Key, chunk: &Chunk, cells: CellBox| {
-        (chunk.mask() & &Mask::of_box(cells.moved(-key.origin()))).bounds().moved(key.origin())
+        (chunk.mask() & &Mask::of_box_in(cells, key)).bounds_in(key)
     };
     let mut boxes: std::collections::VecDeque<_> = voxels
         .chunks_in(near)
@@ -122,7 +122,7 @@ pub fn cells_touching_probe(body: &Body, near: CellBox, mut touches: impl FnMut(
                 count = count + halves.len() - 1;
                 boxes.extend(halves.into_iter().map(|half| (key, chunk, half)));
             }
-            None => found.paint(key, chunk.within(&Mask::of_box(cells.moved(-key.origin())))),
+            None => found.paint(key, chunk.within(&Mask::of_box_in(cells, key))),
         }
     }
     found

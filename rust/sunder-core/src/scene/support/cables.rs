@@ -2,7 +2,7 @@
 
 use super::graph::Cluster;
 use super::links::Pair;
-use crate::scene::{Body, BodyId, Scene};
+use crate::scene::{Body, BodyId, Scene, Support};
 use crate::voxels::Grid;
 
 impl Scene {
@@ -13,13 +13,18 @@ impl Scene {
         if let Some(cables) = self.at(id).cables() {
             ends.extend(cables.among(&gone.grown(true)).voxels().map(|(cell, _)| (id, cell)));
         }
-        self.slack_cables.extend(ends);
+        self.pending.slack_cables.extend(ends);
+    }
+
+    pub(crate) fn note_all_cables(&mut self, id: BodyId) {
+        let cables = self.bodies[&id].cables().into_iter().flat_map(Grid::voxels);
+        self.pending.slack_cables.extend(cables.map(|(cell, _)| (id, cell)));
     }
 
     /// The noted runs that have fewer than two supports.
     pub(crate) fn fallen_cables(&mut self) -> Vec<Cluster> {
         let (mut seen, mut fallen) = (Cluster::new(), Vec::new());
-        for (id, cell) in std::mem::take(&mut self.slack_cables) {
+        for (id, cell) in std::mem::take(&mut self.pending.slack_cables) {
             let Some((body, cables)) = self.body(id).and_then(|body| Some((body, body.cables()?))) else {
                 continue;
             };
@@ -36,7 +41,7 @@ impl Scene {
     }
 
     fn has_two_supports(&self, body: &Body, run: &Grid) -> bool {
-        if body.support == crate::scene::Support::Fixed {
+        if body.support == Support::Fixed {
             return true;
         }
         let mut held = body.solid().among(&run.grown(true)).grown(true).among(run);

@@ -18,15 +18,15 @@ impl Scene {
     /// Settles every doubt: drops what stands no more, and then what that held.
     pub(crate) fn collapse(&mut self, report: &mut Report) {
         if !self.settings.collapse_enabled {
-            self.doubts.clear();
-            self.slack_cables.clear();
-            self.shaken_groups.clear();
+            self.pending.doubts.clear();
+            self.pending.slack_cables.clear();
+            self.pending.shaken_groups.clear();
             return;
         }
         loop {
-            if !self.doubts.is_empty() {
+            if !self.pending.doubts.is_empty() {
                 self.drop_nodes(Vec::new(), report);
-            } else if !self.slack_cables.is_empty() {
+            } else if !self.pending.slack_cables.is_empty() {
                 let cables = self.fallen_cables();
                 self.split_off(cables, report);
             } else {
@@ -41,7 +41,7 @@ impl Scene {
 
     /// Drops `released`, and whatever the doubts turn out to have cut loose.
     pub(crate) fn drop_nodes(&mut self, released: Vec<Node>, report: &mut Report) {
-        let doubts = std::mem::take(&mut self.doubts);
+        let doubts = std::mem::take(&mut self.pending.doubts);
         let mut fallen = self.find_fallen(&doubts, &released);
         let is_fragile = |material: &crate::material::Material| material.behavior == Behavior::Fragile;
         let may_burst =
@@ -54,14 +54,7 @@ impl Scene {
                     self.crumble(id, &fragile, report);
                 }
             }
-            let nodes_of = |(id, voxels): (&BodyId, &Grid)| -> Vec<Node> {
-                voxels
-                    .chunks()
-                    .flat_map(|(key, chunk)| self.at(*id).nodes_under(key, chunk.mask()))
-                    .map(|(node, _)| node)
-                    .collect()
-            };
-            fallen = falling.iter().flat_map(nodes_of).collect();
+            fallen = falling.iter().flat_map(|(&id, voxels)| self.at(id).nodes_among(voxels)).collect();
         }
         let clusters = self.connected_sets(&fallen).into_iter().map(|nodes| self.voxels_of(nodes)).collect();
         self.split_off(clusters, report);

@@ -65,7 +65,7 @@ pub fn for_each_touching(
             if near(key.cell_box(), &forth).intersection(coarse_cells).is_empty() {
                 continue;
             }
-            let candidates = chunk.mask() & &Mask::of_box(fine_cells.moved(-key.origin()));
+            let candidates = chunk.mask() & &Mask::of_box_in(fine_cells, key);
             for cell in candidates.spots().map(|spot| spot.cell_in(key)) {
                 let center = forth.center(cell);
                 let is_filled = |other: IVec3| coarse_chunk.mask().get(Spot::of(other));

@@ -43,6 +43,11 @@ impl Body {
         })
     }
 
+    /// The nodes that have some of `voxels`.
+    pub(super) fn nodes_among(&self, voxels: &Grid) -> impl Iterator<Item = Node> {
+        voxels.chunks().flat_map(|(key, chunk)| self.nodes_under(key, chunk.mask())).map(|(node, _)| node)
+    }
+
     pub(crate) fn node_at(&self, cell: IVec3) -> Option<Node> {
         let key = Key::of_cell(cell)?;
         Some(Node { body: self.id, key, part: self.solid().chunk(key)?.part_at(Spot::of(cell))? as u16 })

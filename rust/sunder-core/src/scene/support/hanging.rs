@@ -38,12 +38,7 @@ impl Scene {
         }
         self.at_mut(id).hanging = self.alike.grid(unsupported.clone());
 
-        let body = self.at(id);
-        let nodes: Vec<_> = unsupported
-            .chunks()
-            .flat_map(|(key, chunk)| body.nodes_under(key, chunk.mask()))
-            .map(|(node, _)| node)
-            .collect();
+        let nodes: Vec<_> = self.at(id).nodes_among(&unsupported).collect();
         let hanging: Set<Node> = nodes.iter().copied().collect();
         let (mut seen, mut floating) = (Set::default(), Vec::new());
         for node in nodes {

@@ -76,6 +76,10 @@ impl Links {
         self.0.iter().flat_map(|(key, links)| links.iter().map(|link| (*key, link)))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.iter().next().is_none()
+    }
+
     pub fn pairs(&self, id: BodyId) -> impl Iterator<Item = Pair> {
         self.iter()
             .flat_map(move |(key, link)| link.spots.iter().map(move |&spots| link.pair(id, key, spots)))

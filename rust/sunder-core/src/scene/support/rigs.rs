@@ -6,7 +6,6 @@ use glam::{IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
 use super::graph::Node;
-use super::search::Doubt;
 use crate::Set;
 use crate::scene::{BodyId, Report, Scene};
 
@@ -34,14 +33,16 @@ pub struct Hinge {
 
 impl Scene {
     pub(crate) fn change_rule(&mut self, id: BodyId, rule: Option<Rule>) {
-        self.shaken_groups.insert(self.at(id).group);
+        self.pending.shaken_groups.insert(self.at(id).group);
         let is_anchor = |rule: Option<&Rule>| rule.is_some_and(|rule| rule.is_anchor);
-        if self.provisional.contains(&id) || is_anchor(self.rules.get(&id)) != is_anchor(rule.as_ref()) {
-            self.unsettled.insert(id);
+        if self.pending.provisional.contains(&id)
+            || is_anchor(self.pending.rules.get(&id)) != is_anchor(rule.as_ref())
+        {
+            self.pending.unsettled.insert(id);
         }
         match rule {
-            Some(rule) => self.rules.insert(id, rule),
-            None => self.rules.remove(&id),
+            Some(rule) => self.pending.rules.insert(id, rule),
+            None => self.pending.rules.remove(&id),
         };
     }
 
@@ -58,9 +59,9 @@ impl Scene {
     }
 
     pub(crate) fn nodes_against_rules(&mut self) -> Vec<Node> {
-        let groups = std::mem::take(&mut self.shaken_groups);
+        let groups = std::mem::take(&mut self.pending.shaken_groups);
         let mut released = Vec::new();
-        for (&id, rule) in self.rules.iter().filter(|_| !groups.is_empty()) {
+        for (&id, rule) in self.pending.rules.iter().filter(|_| !groups.is_empty()) {
             if self.at(id).is_free || !groups.contains(&self.at(id).group) {
                 continue;
             }
@@ -123,7 +124,7 @@ impl Scene {
                     .map(|(other, (sum, count))| Hinge { bodies: [id, other], position: sum / count }),
             );
             self.form_whole(vec![id], &mut report);
-            self.doubts.push(Doubt::of_all(id, self.at(id).solid()));
+            self.doubt_all_of(id);
         }
         self.collapse(&mut report);
         (report, hinges)

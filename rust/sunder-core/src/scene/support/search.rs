@@ -7,39 +7,11 @@
 
 use std::collections::VecDeque;
 
-use serde::{Deserialize, Serialize};
-
+use super::doubts::Doubt;
 use super::graph::{Edge, Node};
-use super::links::End;
 use crate::scene::{Body, BodyId, Scene};
 use crate::sets::DisjointSets;
-use crate::voxels::{Grid, Key, Mask};
 use crate::{Map, Set};
-
-/// A place where support may have been lost.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Doubt {
-    pub body: BodyId,
-    /// Cells of that body that were next to what it lost.
-    pub rim: Vec<(Key, Mask)>,
-    /// Voxels that were linked to what it lost.
-    pub ends: Vec<End>,
-    /// An anchor or a one-way hold may be gone, so each probe must find an anchor.
-    pub needs_proof: bool,
-}
-
-impl Doubt {
-    pub fn about(body: BodyId, ends: Vec<End>) -> Self {
-        Self { body, rim: Vec::new(), ends, needs_proof: true }
-    }
-
-    pub fn of_all(body: BodyId, voxels: &Grid) -> Self {
-        Self {
-            rim: voxels.chunks().map(|(key, chunk)| (key, *chunk.mask())).collect(),
-            ..Self::about(body, Vec::new())
-        }
-    }
-}
 
 /// Cuts whose probes have met.
 #[derive(Clone, Copy, Default)]
@@ -113,10 +85,8 @@ impl Scene {
             search.finish()
         };
         // A search has a probe for each node, so bodies that touch nothing take turns.
-        let (lone, linked): (Vec<_>, Vec<_>) = ids
-            .map(|id| self.at(id))
-            .filter(|body| !body.is_free)
-            .partition(|body| body.links.iter().next().is_none());
+        let (lone, linked): (Vec<_>, Vec<_>) =
+            ids.map(|id| self.at(id)).filter(|body| !body.is_free).partition(|body| body.links.is_empty());
         lone.chunks(1).chain([&linked[..]]).flat_map(search).collect()
     }
 }

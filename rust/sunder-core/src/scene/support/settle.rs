@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use glam::Affine3;
 
-use super::search::Doubt;
-use crate::material::Behavior;
 use crate::scene::{Body, BodyId, Report, Scene, Settings, Support, Traits};
 use crate::sets::DisjointSets;
-use crate::voxels::Grid;
+use crate::voxels::{CellBox, Grid};
 use crate::{Map, Set};
 
 /// A body has moved once a corner of it is this many meters from where its contacts were found.
@@ -18,6 +16,11 @@ const MOVED: f32 = 1e-3;
 /// Finds the voxels of a body that touch the engine's static colliders.
 pub trait Ground: FnMut(&Body, &Settings) -> Grid {}
 impl<T: FnMut(&Body, &Settings) -> Grid> Ground for T {}
+
+/// The `Ground` of a world without static colliders.
+pub fn no_ground(_: &Body, _: &Settings) -> Grid {
+    Grid::default()
+}
 
 impl Body {
     /// How far the body is from where `shift`, a move in world space, would have taken it.
@@ -35,16 +38,16 @@ impl Body {
 impl Scene {
     /// Whether `settle` has anything to do.
     pub fn is_unsettled(&self) -> bool {
-        !(self.unsettled.is_empty()
-            && self.displaced.is_empty()
-            && self.doubts.is_empty()
-            && self.slack_cables.is_empty())
-            || (!self.shaken_groups.is_empty() && !self.rules.is_empty())
+        !(self.pending.unsettled.is_empty()
+            && self.pending.displaced.is_empty()
+            && self.pending.doubts.is_empty()
+            && self.pending.slack_cables.is_empty())
+            || (!self.pending.shaken_groups.is_empty() && !self.pending.rules.is_empty())
     }
 
     /// The bodies whose anchors and contacts are not final.
     pub fn provisional(&self) -> &BTreeSet<BodyId> {
-        &self.provisional
+        &self.pending.provisional
     }
 
     pub(crate) fn find_support(&mut self, is_final: bool, ground: &mut impl Ground) -> Report {
@@ -52,18 +55,18 @@ impl Scene {
         self.follow_displaced();
         self.follow_rules(ground);
         let entering = if is_final {
-            self.provisional.clone()
+            self.pending.provisional.clone()
         } else {
-            self.provisional_around(self.unsettled.iter().copied().collect())
+            self.provisional_around(self.pending.unsettled.iter().copied().collect())
         };
-        self.unsettled.clear();
+        self.pending.unsettled.clear();
         if !entering.is_empty() {
             self.enter(&entering, ground, &mut report);
             let standing = entering.iter().map(|id| &self.bodies[id]).filter(|body| !body.is_free);
             self.intact.extend(standing.map(|body| (body.id, body.clone())));
         }
         if is_final {
-            self.provisional.clear();
+            self.pending.provisional.clear();
         }
         self.collapse(&mut report);
         self.note_stress_changes();
@@ -72,7 +75,7 @@ impl Scene {
 
     /// Finds anchors anew where a rule has changed them. Contacts stay: a rig may be in mid-stride.
     fn follow_rules(&mut self, ground: &mut impl Ground) {
-        let mut ids = &self.unsettled - &self.provisional;
+        let mut ids = &self.pending.unsettled - &self.pending.provisional;
         ids.retain(|&id| !self.at(id).is_free);
         for id in ids {
             self.reset_anchors(id, ground);
@@ -85,10 +88,10 @@ impl Scene {
     fn provisional_around(&mut self, mut waiting: Vec<BodyId>) -> BTreeSet<BodyId> {
         let mut found = BTreeSet::new();
         while let Some(id) = waiting.pop() {
-            if self.provisional.contains(&id) && found.insert(id) {
+            if self.pending.provisional.contains(&id) && found.insert(id) {
                 let reach = self.at(id).world_bounds().grown(self.settings.connection_leniency + MOVED);
                 let is_new = |scene: &Self, body: &Body| {
-                    scene.provisional.contains(&body.id) && !found.contains(&body.id)
+                    scene.pending.provisional.contains(&body.id) && !found.contains(&body.id)
                 };
                 waiting.extend(self.told(|scene| scene.overlapping(reach), is_new));
                 waiting.extend(self.at(id).links.others());
@@ -100,8 +103,8 @@ impl Scene {
     /// Makes final what is known about bodies that are about to change.
     pub(crate) fn confirm(&mut self, ids: &[BodyId]) {
         for id in self.provisional_around(ids.to_vec()) {
-            if !self.unsettled.contains(&id) {
-                self.provisional.remove(&id);
+            if !self.pending.unsettled.contains(&id) {
+                self.pending.provisional.remove(&id);
             }
         }
     }
@@ -137,28 +140,12 @@ impl Scene {
         self.collapse(report);
     }
 
-    pub(crate) fn doubt_all_bodies(&mut self) {
-        for id in self.body_ids().into_iter().filter(|id| id.is_shared()) {
-            let body = &self.bodies[&id];
-            if !self.unsettled.contains(&id) {
-                self.shaken_groups.insert(body.group);
-                self.slack_cables
-                    .extend(body.cables().into_iter().flat_map(Grid::voxels).map(|(cell, _)| (id, cell)));
-                self.doubt_all_of(id);
-            }
-        }
-    }
-
-    fn doubt_all_of(&mut self, id: BodyId) {
-        self.doubts.push(Doubt::of_all(id, self.at(id).solid()));
-    }
-
     fn reset_anchors(&mut self, id: BodyId, ground: &mut impl Ground) {
         self.pin(id);
         self.leave_whole(id);
         self.changes.touch(id);
         self.stress.changed.insert(id);
-        let is_ruled = self.rules.get(&id).is_some_and(|rule| rule.is_anchor);
+        let is_ruled = self.pending.rules.get(&id).is_some_and(|rule| rule.is_anchor);
         let body = &self.bodies[&id];
         let mut zone = match body.support {
             Support::None => Grid::default(),
@@ -170,14 +157,9 @@ impl Scene {
             Support::Fixed => body.tangible().clone(),
         };
         if body.support != Support::None {
-            zone.paint_all(
-                &body
-                    .traits
-                    .materials
-                    .select(body.solid(), |material| material.behavior == Behavior::Anchored),
-            );
+            zone.paint_all(&body.anchored_by_material());
         }
-        self.shaken_groups.insert(body.group);
+        self.pending.shaken_groups.insert(body.group);
         let zone = self.alike.grid(zone);
         let body = self.at_mut(id);
         (body.is_free, body.linked_pose) = (body.support == Support::None, body.pose);
@@ -185,6 +167,17 @@ impl Scene {
             matches!(body.support, Support::Bottom | Support::Deep).then(|| body.lowest_slab());
         body.set_anchor_zone(zone);
         self.broad_phase.put(&self.bodies[&id]);
+    }
+
+    /// Those of the wanted bodies that some cells of one may touch.
+    pub(crate) fn neighbors_of(
+        &mut self,
+        id: BodyId,
+        cells: CellBox,
+        is_wanted: impl Fn(BodyId) -> bool,
+    ) -> Vec<BodyId> {
+        let reach = self.at(id).bounds_of(cells).grown(self.settings.connection_leniency + 1e-3);
+        self.near(reach, |scene, other| is_wanted(other.id) && scene.at(id).may_touch(other))
     }
 
     /// Links each of some bodies to the neighbors that it has no link to yet.
@@ -250,10 +243,10 @@ impl Scene {
     }
 
     fn follow_displaced(&mut self) {
-        let displaced = std::mem::take(&mut self.displaced);
-        let is_entering = |scene: &Self, body: &Body| scene.provisional.contains(&body.id);
+        let displaced = std::mem::take(&mut self.pending.displaced);
+        let is_entering = |scene: &Self, body: &Body| scene.pending.provisional.contains(&body.id);
         let entering = self.told(|_| displaced.iter().copied().collect(), is_entering);
-        self.unsettled.extend(entering);
+        self.pending.unsettled.extend(entering);
         let find_moved = |scene: &Self| {
             displaced
                 .into_iter()
@@ -282,20 +275,13 @@ impl Scene {
         }
     }
 
-    /// Ends a body's links to some others, and doubts both sides.
-    fn part_ways(&mut self, id: BodyId, is_lost: impl Fn(BodyId) -> bool) {
-        let own: Vec<_> = self.loosen(id, is_lost).into_iter().map(|pair| pair.own).collect();
-        self.slack_cables.extend(own.iter().filter(|_| self.bodies[&id].cables().is_some()));
-        self.doubts.extend((!own.is_empty()).then(|| Doubt::about(id, own)));
-    }
-
     pub(crate) fn renew_support(&mut self, id: BodyId, support: Support, ground: &mut impl Ground) -> Report {
         if self.body(id).is_none() {
             return Report::default();
         }
         self.at_mut(id).support = support;
-        if self.provisional.contains(&id) {
-            self.unsettled.insert(id);
+        if self.pending.provisional.contains(&id) {
+            self.pending.unsettled.insert(id);
         } else {
             self.part_ways(id, |other| other != id);
             self.reset_anchors(id, ground);
@@ -318,11 +304,7 @@ impl Scene {
             body.apply_materials();
             let mut zone = body.anchor_zone().clone();
             if !body.is_free {
-                zone.paint_all(
-                    &traits
-                        .materials
-                        .select(body.solid(), |material| material.behavior == Behavior::Anchored),
-                );
+                zone.paint_all(&body.anchored_by_material());
             }
             body.set_anchor_zone(zone);
             let tiles = body.tiling.tiles_of(body.grid());
@@ -335,9 +317,9 @@ impl Scene {
         if holds_as_before {
             return;
         }
-        if self.provisional.contains(&id) {
+        if self.pending.provisional.contains(&id) {
             self.loosen(id, |other| other != id);
-            self.unsettled.insert(id);
+            self.pending.unsettled.insert(id);
         } else {
             if !self.at(id).is_free {
                 self.part_ways(id, |other| other != id);

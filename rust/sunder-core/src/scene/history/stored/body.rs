@@ -7,14 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use super::Models;
 use crate::Map;
-use crate::checks::{Checked, ensure, is_usable};
+use crate::checks::{Checked, ensure};
 use crate::geometry::Tiling;
 use crate::placement::{Placement, Scale};
 use crate::scene::bodies::wear::StoredWear;
 use crate::scene::hit::health::Harm;
 use crate::scene::support::links::Links;
 use crate::scene::{Body, BodyId, BodySpec, Support, Traits};
-use crate::space::Motion;
+use crate::space::{Motion, is_usable};
 use crate::voxels::{Allowance, CellBox, Grid, PackedGrid};
 
 /// Far more than impacts ever make, and far from overflowing.
@@ -90,7 +90,7 @@ impl History {
             && body.carrier.is_none()
             && body.riders.is_empty()
             && body.hanging.is_empty()
-            && body.links.iter().next().is_none();
+            && body.links.is_empty();
         let set = |cells| PackedGrid::of_set(cells, model);
         (!is_fresh).then(|| {
             Box::new(Self {
@@ -180,7 +180,7 @@ impl StoredBodies {
         let mut kinds_by_lineage = Map::<BodyId, Vec<usize>>::default();
         for body in bodies {
             let traits = *traits_by_address.entry(Arc::as_ptr(&body.traits)).or_insert_with(|| {
-                *traits_by_bytes.entry(crate::share::encoded(&body.traits)).or_insert_with(|| {
+                *traits_by_bytes.entry(crate::bytes::encoded(&body.traits)).or_insert_with(|| {
                     stored.traits.push(body.traits.clone());
                     stored.traits.len() - 1
                 })

@@ -2,17 +2,16 @@
 
 mod body;
 
-use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use glam::{IVec3, Vec3};
+use glam::Vec3;
 use serde::{Deserialize, Serialize};
 
-use super::journal::FIRST_UNSHARED_ID;
 use crate::checks::{Checked, ensure};
+use crate::id::FIRST_UNSHARED_ID;
 use crate::scene::hazards::fire::StoredFire;
-use crate::scene::support::search::Doubt;
-use crate::scene::{Body, BodyId, MAX_RADIUS, Rule, Scene, Settings};
+use crate::scene::pending::Pending;
+use crate::scene::{Body, BodyId, MAX_RADIUS, Scene, Settings};
 use crate::voxels::{Allowance, Grid};
 use crate::workers::Workers;
 pub use body::StoredBodies;
@@ -31,17 +30,12 @@ pub struct StoredScene {
     dust_voxels: u64,
     retired_voxels: u64,
     bodies: StoredBodies,
-    /// Stress is held against a structure as it was authored. These have changed since, and those not.
+    /// Stress is held against a structure as it was authored. These are the bodies that have changed
+    /// since, as they were.
     intact: StoredBodies,
+    /// The bodies that are still as they were authored.
     unchanged: Vec<BodyId>,
-    unsettled: BTreeSet<BodyId>,
-    provisional: BTreeSet<BodyId>,
-    displaced: BTreeSet<BodyId>,
-    doubts: Vec<Doubt>,
-    slack_cables: Vec<(BodyId, IVec3)>,
-    rules: BTreeMap<BodyId, Rule>,
-    shaken_groups: BTreeSet<u64>,
-    explosions: VecDeque<(BodyId, Vec3, f32)>,
+    pending: Pending,
     fire: StoredFire,
 }
 
@@ -53,6 +47,8 @@ impl StoredScene {
         let intact = ids.iter().filter_map(|id| scene.intact.get(id));
         let (unchanged, changed): (Vec<_>, Vec<_>) =
             intact.partition(|body| Arc::ptr_eq(body, &scene.bodies[&body.id]));
+        let mut pending = scene.pending.clone();
+        pending.displaced.retain(|id| id.is_shared());
         Self {
             settings: scene.settings.clone(),
             last_id: scene.last_id,
@@ -62,14 +58,7 @@ impl StoredScene {
             bodies: StoredBodies::of(ids.iter().map(|&id| scene.at(id)), &has_model),
             intact: StoredBodies::of(changed.into_iter().map(|body| &**body), &has_model),
             unchanged: unchanged.into_iter().map(|body| body.id).collect(),
-            unsettled: scene.unsettled.clone(),
-            provisional: scene.provisional.clone(),
-            displaced: scene.displaced.iter().copied().filter(|id| id.is_shared()).collect(),
-            doubts: scene.doubts.clone(),
-            slack_cables: scene.slack_cables.clone(),
-            rules: scene.rules.clone(),
-            shaken_groups: scene.shaken_groups.clone(),
-            explosions: scene.explosions.clone(),
+            pending,
             fire: StoredFire::of(&scene.fire),
         }
     }
@@ -81,19 +70,12 @@ impl StoredScene {
         let is_sound = |&(_, center, radius): &(_, Vec3, f32)| {
             center.is_finite() && (0.0..=MAX_RADIUS).contains(&radius)
         };
-        ensure!(self.explosions.iter().all(is_sound), "an explosion is out of bounds");
+        ensure!(self.pending.explosions.iter().all(is_sound), "an explosion is out of bounds");
         let mut scene = Scene {
             settings: self.settings.clone(),
             last_id: self.last_id,
             random: fastrand::Rng::with_seed(self.seed),
-            unsettled: self.unsettled.clone(),
-            provisional: self.provisional.clone(),
-            displaced: self.displaced.clone(),
-            doubts: self.doubts.clone(),
-            slack_cables: self.slack_cables.clone(),
-            rules: self.rules.clone(),
-            shaken_groups: self.shaken_groups.clone(),
-            explosions: self.explosions.clone(),
+            pending: self.pending.clone(),
             ..Scene::new(workers)
         };
         let allowance = &mut Allowance::default();
