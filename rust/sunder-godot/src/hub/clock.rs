@@ -7,7 +7,7 @@ use godot::classes::Engine;
 use godot::obj::Singleton;
 
 /// Of the frame budget. The rest is for the step that passes the deadline, and for what it disturbs.
-const LANDING_SHARE: f32 = 0.67;
+const LANDING_SHARE: f32 = 0.58;
 /// Of the frame budget. Drawing may take longer than it did in the last frame.
 const FULL_SHARE: f32 = 0.8;
 

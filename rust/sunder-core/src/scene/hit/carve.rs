@@ -13,7 +13,10 @@ impl Scene {
         let lost = self.unlink_cells(id, cells);
         let body = self.at(id);
         let mut doubt = Doubt { needs_proof: body.anchors_among(cells) > 0, ..Doubt::about(id, Vec::new()) };
-        for (key, chunk) in cells.chunks() {
+        // Where all of it goes, there is no rim to look for.
+        let is_all =
+            cells.count() >= body.grid().count() && body.grid().among(cells).count() == body.grid().count();
+        for (key, chunk) in cells.chunks().filter(|_| !is_all) {
             let has_hanging = body.has_hanging_near(key);
             doubt.needs_proof |= has_hanging;
             Grid::for_each_grown(

@@ -80,8 +80,10 @@ impl Scene {
     pub(crate) fn for_each_neighbor(&self, node: Node, mut visit: impl FnMut(Node, Edge)) {
         let body = self.at(node.body);
         let part = body.part(node);
-        for side in Side::ALL.into_iter().filter(|&side| part.reaches(side)) {
-            let Some((key, chunk)) = body.solid().chunk_beside(node.key, side) else { continue };
+        for (side, chunk) in Side::ALL.into_iter().zip(body.solid().neighbors(node.key)) {
+            let Some((chunk, key)) = chunk.filter(|_| part.reaches(side)).zip(node.key.beside(side)) else {
+                continue;
+            };
             chunk.for_each_meeting(&part, side, |part| visit(Node { key, part, ..node }, Edge::Mutual));
         }
         let diagonals = self.settings.diagonal_connections;
