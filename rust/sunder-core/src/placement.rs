@@ -3,7 +3,7 @@
 use glam::{Affine3, I16Vec4, Mat3, Quat, Vec3, Vec4};
 use serde::{Deserialize, Serialize};
 
-use crate::space::{cell_size, orientation};
+use crate::space::{cell_size, is_usable, orientation};
 
 /// What is left of a pose without its rotation. Rules read sizes here, as the rounding in a
 /// turning pose would otherwise decide their ties.
@@ -35,7 +35,7 @@ impl Scale {
     /// Whether a pose could have it.
     pub fn is_sound(&self) -> bool {
         let pose = Affine3::from_mat3(self.stretch);
-        crate::space::is_usable(&pose) && self.is_like(&Self::of(&pose))
+        is_usable(&pose) && self.is_like(&Self::of(&pose))
     }
 
     /// Of one cell, in m³.

@@ -1,5 +1,7 @@
 //! Splits each voxel into smaller ones, so that blocky art chips finely.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 
 use super::Model;
@@ -30,7 +32,7 @@ fn scaled_bounds(key: Key, chunk: &Chunk, parts: i32) -> CellBox {
     CellBox::new(min * parts, max * parts)
 }
 
-fn magnified(source: &Chunk, target: Key, parts: i32) -> Option<std::sync::Arc<Chunk>> {
+fn magnified(source: &Chunk, target: Key, parts: i32) -> Option<Arc<Chunk>> {
     let from: [IVec3; 16] = std::array::from_fn(|step| (target.origin() + step as i32) / parts);
     Chunk::from_dense(&std::array::from_fn(|cell| {
         source.get(Spot::of(IVec3::new(from[cell & 15].x, from[cell >> 4 & 15].y, from[cell >> 8].z)))

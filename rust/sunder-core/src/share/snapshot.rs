@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::envelope::Kind;
 use super::{Fault, Label, Name, Presence};
 use crate::scene::{Body, BodyId, Kick, Scene, StoredScene};
-use crate::space::Motion;
+use crate::space::{Motion, is_usable};
 use crate::voxels::Grid;
 use crate::workers::Workers;
 use crate::{Map, Set};
@@ -41,7 +41,7 @@ pub struct Joint {
 impl Joint {
     pub fn is_proper(&self) -> bool {
         self.bodies[0] != self.bodies[1]
-            && self.frames.iter().all(crate::space::is_usable)
+            && self.frames.iter().all(is_usable)
             && self.settings.iter().all(|it| it.is_finite())
     }
 }

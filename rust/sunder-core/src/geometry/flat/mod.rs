@@ -8,13 +8,15 @@ mod outline;
 mod picture;
 mod window;
 
+use std::collections::BTreeMap;
+
 use glam::{IVec2, Vec2};
 
 pub use picture::{Picture, opaque_cells};
 
 use super::look::brightness;
 use super::{Fit, TileJob};
-use crate::voxels::{Key, bits};
+use crate::voxels::{Key, Spot, bits};
 use window::Window;
 
 /// How deep a flat body is, in meters. With its area this gives its mass.
@@ -56,13 +58,13 @@ impl FlatTile {
 fn patches(job: &TileJob, tile: Key) -> Vec<Patch> {
     let (mut plain, origin) = (Window::of(&job.shown, tile).rows, tile.origin().truncate());
     let (shades, cracks) = (&job.look.shades, &job.look.cracks);
-    let mut by_shade = std::collections::BTreeMap::new();
+    let mut by_shade = BTreeMap::new();
     for (marks, fixed) in [(cracks, Some(CRACK_SHADE)), (shades, None)] {
         for (key, chunk) in marks.chunks_in(Window::cells(tile)) {
             let first = (key.origin().truncate() - origin).as_usizevec2();
             for (y, _, row) in chunk.mask().filled_rows() {
                 for x in bits(row) {
-                    let spot = crate::voxels::Spot::of(glam::ivec3(x as i32, y as i32, 0));
+                    let spot = Spot::of(glam::ivec3(x as i32, y as i32, 0));
                     let (row, shade) = (first.y + y, fixed.unwrap_or_else(|| chunk.get(spot)));
                     let bit = plain[row] & 1 << (first.x + x);
                     plain[row] &= !bit;

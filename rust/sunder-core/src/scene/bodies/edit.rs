@@ -1,5 +1,7 @@
 //! Painting voxels into a body and erasing them, which is no damage.
 
+use std::sync::Arc;
+
 use glam::IVec3;
 
 use crate::material::Behavior;
@@ -34,7 +36,7 @@ impl Scene {
             let wear = &mut self.at_mut(id).wear;
             wear.take(&old);
             if let Some(intact) = &mut wear.look.intact {
-                std::sync::Arc::make_mut(intact).take_all(&old);
+                Arc::make_mut(intact).take_all(&old);
             }
             if is_adding {
                 // Repainting is no damage.

@@ -13,6 +13,8 @@ use super::flames::{Flames, Smoke};
 use crate::checks::{Checked, ensure};
 use crate::chips::Burst;
 use crate::geometry::DARKEST;
+use crate::lanes::Field;
+use crate::material::Material;
 use crate::scene::hit::damage::Dose;
 use crate::scene::support::contact::for_each_touching;
 use crate::scene::{Body, BodyId, DamageKind, Report, Scene, Settings};
@@ -119,7 +121,7 @@ impl Body {
         let unlit = cells.chunks().filter_map(|(key, chunk)| {
             Some((key, self.grid().chunk(key)?.within(&(chunk.mask() - self.wear.burning.mask(key)))))
         });
-        let burns = |material: &crate::material::Material| material.burns && !material.unbreakable;
+        let burns = |material: &Material| material.burns && !material.unbreakable;
         self.traits.materials.select(&unlit.collect(), |material| self.traits.breakable && burns(material))
     }
 
@@ -265,7 +267,7 @@ impl Scene {
             let haste = |cell: IVec3| 1.0 + f32::from(scrambled(0, cell >> 1) as u8) / 768.0;
             // Black by half of its time, and so unchanged from then on.
             let shade_of = |share: f32| ((2.0 * share * f32::from(DARKEST)).ceil() as u8).min(DARKEST);
-            let mut gains = crate::lanes::Field::default();
+            let mut gains = Field::default();
             for spot in chunk.mask().spots() {
                 gains[spot.z()][spot.y()][spot.x()] = step * haste(spot.cell_in(key));
             }

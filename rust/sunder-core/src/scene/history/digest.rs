@@ -1,5 +1,7 @@
 //! The hash of a scene: the sum of its bodies' own, of which only the changed are worked out again.
 
+use std::sync::Arc;
+
 use crate::scene::{Body, BodyId, Scene};
 use crate::voxels::{Grid, Key, digest_of, digest_of_set};
 use crate::{Map, Set};
@@ -82,7 +84,7 @@ impl Scene {
     /// For `validate`: whether a body's kept hash is out of date.
     pub(crate) fn has_stale_digest(&self) -> bool {
         let Digests { known, sum, changed } = &self.digests;
-        let is_stale = |(id, body): (&BodyId, &std::sync::Arc<Body>)| {
+        let is_stale = |(id, body): (&BodyId, &Arc<Body>)| {
             id.is_shared() && !changed.contains(id) && known.get(id) != Some(&body.digest())
         };
         self.bodies.iter().any(is_stale) || digest_of_set(known.values().copied()) != *sum

@@ -13,7 +13,6 @@ use serde::{Deserialize, Serialize};
 use super::command::{Command, Entry};
 use super::stored::StoredBodies;
 use crate::Map;
-
 use crate::placement::{Placement, Scale};
 use crate::scene::{Body, BodyId, Scene, Settings};
 use crate::space::{Aabb, is_usable};

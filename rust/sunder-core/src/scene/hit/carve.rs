@@ -1,6 +1,6 @@
 //! Taking voxels out of a body, with a note of what that may have loosened.
 
-use crate::material::Behavior;
+use crate::material::{Behavior, Material};
 use crate::scene::support::doubts::Doubt;
 use crate::scene::support::graph::Edge;
 use crate::scene::support::links::{LinkKind, Pair};
@@ -75,9 +75,8 @@ impl Scene {
     /// `cells`, and the decor on top of them that goes with the voxel below it.
     pub(crate) fn with_riding_decor(&self, id: BodyId, mut cells: Grid) -> Grid {
         let body = self.at(id);
-        let rides = |material: &crate::material::Material| {
-            material.behavior == Behavior::Decor && material.falls_with_voxel_below
-        };
+        let rides =
+            |material: &Material| material.behavior == Behavior::Decor && material.falls_with_voxel_below;
         if body.is_all_solid() || !body.traits.materials.any(rides) {
             return cells;
         }

@@ -13,7 +13,7 @@ use crate::lanes::{Points, length_squared};
 use crate::scene::{Body, Hit};
 use crate::space::Aabb;
 use crate::voxels::{Chunk, Key, Side, Spot, bits};
-use crate::workers::Workers;
+use crate::workers::{Workers, contained};
 
 /// This many meters of a material absorb its toughness, so one row of sandbags stops a fuel drum.
 const ABSORBING_DEPTH: f32 = 0.3;
@@ -197,9 +197,8 @@ impl Shield {
         let bands_of = |side| (0..shells).step_by(BAND).map(move |row| (side, row));
         let bands: Vec<_> = Side::ALL.into_iter().flat_map(bands_of).collect();
         let worth_sharing = if shells < SHELLS_WORTH_SHARING { usize::MAX } else { 0 };
-        let cast = |&(side, row): &_| {
-            crate::workers::contained(|| lattice.band(side, row, &screens, damage)).unwrap_or_default()
-        };
+        let cast =
+            |&(side, row): &_| contained(|| lattice.band(side, row, &screens, damage)).unwrap_or_default();
         Self { lattice, bands: workers.map(&bands, worth_sharing, cast) }
     }
 

@@ -1,5 +1,7 @@
 //! Which voxels never fall.
 
+use std::collections::VecDeque;
+
 use glam::{Affine3, IVec3, Vec3};
 use serde::{Deserialize, Serialize};
 
@@ -93,7 +95,7 @@ pub fn cells_touching_probe(body: &Body, near: CellBox, mut touches: impl FnMut(
     let tight = |key: Key, chunk: &Chunk, cells: CellBox| {
         (chunk.mask() & &Mask::of_box_in(cells, key)).bounds_in(key)
     };
-    let mut boxes: std::collections::VecDeque<_> = voxels
+    let mut boxes: VecDeque<_> = voxels
         .chunks_in(near)
         .into_iter()
         .map(|(key, chunk)| (key, chunk, tight(key, chunk, near)))

@@ -6,7 +6,7 @@ use super::graph::{Cluster, Node};
 use super::links::Pair;
 use crate::Set;
 use crate::debris::LARGE_ISLAND;
-use crate::material::Behavior;
+use crate::material::{Behavior, Material};
 use crate::scene::{BodyId, EffectKind, MOST_EFFECTS_OF_KIND, Report, Scene};
 use crate::voxels::Grid;
 
@@ -43,7 +43,7 @@ impl Scene {
     pub(crate) fn drop_nodes(&mut self, released: Vec<Node>, report: &mut Report) {
         let doubts = std::mem::take(&mut self.pending.doubts);
         let mut fallen = self.find_fallen(&doubts, &released);
-        let is_fragile = |material: &crate::material::Material| material.behavior == Behavior::Fragile;
+        let is_fragile = |material: &Material| material.behavior == Behavior::Fragile;
         let may_burst =
             |node: &Node| !self.at(node.body).is_free && self.at(node.body).traits.materials.any(is_fragile);
         if fallen.iter().any(may_burst) {

@@ -1,13 +1,14 @@
 //! The support graph. Its nodes are the parts of chunks; its edges are worked out as they are needed.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use glam::IVec3;
 
 use super::links::{End, Link, LinkKind};
 use crate::Set;
 use crate::scene::{Body, BodyId, Scene};
-use crate::voxels::{Grid, Key, Mask, Part, Side, Spot};
+use crate::voxels::{Chunk, Grid, Key, Mask, Part, Side, Spot};
 
 /// Valid until its body is next carved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -29,7 +30,7 @@ pub type Cluster = BTreeMap<BodyId, Grid>;
 
 impl Body {
     pub(crate) fn nodes(&self) -> impl Iterator<Item = Node> {
-        let parts = |(key, chunk): (Key, &std::sync::Arc<crate::voxels::Chunk>)| {
+        let parts = |(key, chunk): (Key, &Arc<Chunk>)| {
             let body = self.id;
             (0..chunk.part_count()).map(move |part| Node { body, key, part: part as u16 })
         };

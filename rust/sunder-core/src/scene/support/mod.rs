@@ -2,8 +2,7 @@
 //!
 //! `settle` gives a body its `anchors`, and `links` where it is in `contact` with others. They make
 //! the `graph`. A cut leaves `doubts`, from which `search` finds what has no path to an anchor, and
-//! `collapse` frees it.
-//! `hanging`, `cables` and `rigs` are the special ways to be held.
+//! `collapse` frees it. `hanging`, `cables` and `rigs` are the special ways to be held.
 
 pub(super) mod anchors;
 pub(super) mod cables;

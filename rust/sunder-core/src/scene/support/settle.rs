@@ -7,6 +7,7 @@ use glam::Affine3;
 
 use crate::scene::{Body, BodyId, Report, Scene, Settings, Support, Traits};
 use crate::sets::DisjointSets;
+use crate::space::Aabb;
 use crate::voxels::{CellBox, Grid};
 use crate::{Map, Set};
 
@@ -269,7 +270,7 @@ impl Scene {
         self.find_contacts(&moved);
         for id in moved {
             let body = self.at_mut(id);
-            let vacated = crate::space::Aabb::from(body.bounds()).transformed(&body.linked_pose);
+            let vacated = Aabb::from(body.bounds()).transformed(&body.linked_pose);
             body.linked_pose = body.pose;
             self.changes.vacated.push(vacated);
         }

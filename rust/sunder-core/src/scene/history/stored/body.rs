@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Models;
 use crate::Map;
+use crate::bytes::encoded;
 use crate::checks::{Checked, ensure};
 use crate::geometry::Tiling;
 use crate::placement::{Placement, Scale};
@@ -180,7 +181,7 @@ impl StoredBodies {
         let mut kinds_by_lineage = Map::<BodyId, Vec<usize>>::default();
         for body in bodies {
             let traits = *traits_by_address.entry(Arc::as_ptr(&body.traits)).or_insert_with(|| {
-                *traits_by_bytes.entry(crate::bytes::encoded(&body.traits)).or_insert_with(|| {
+                *traits_by_bytes.entry(encoded(&body.traits)).or_insert_with(|| {
                     stored.traits.push(body.traits.clone());
                     stored.traits.len() - 1
                 })
