@@ -148,6 +148,11 @@ pub fn finite(property: &str, point: Vector3) -> Result<Vec3, String> {
     sunder_core::checks::finite(property, point.core())
 }
 
+/// `None` for a pose that has no volume or is not finite.
+pub fn usable(pose: Affine3) -> Option<Affine3> {
+    Some(pose).filter(sunder_core::space::is_usable)
+}
+
 pub fn palette_index(index: i64, least: u8) -> Result<u8, String> {
     let valid = u8::try_from(index).ok().filter(|&index| index >= least);
     valid.ok_or_else(|| format!("the palette index is {index}, but must be from {least} to 255"))

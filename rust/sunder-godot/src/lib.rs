@@ -4,6 +4,7 @@
 //! A `hub` for each `World3D` owns the core's scene, and hands its changes to the bodies' `figure`s.
 //! The classes of 2D are in `flat`. The same hub serves each `World2D`, through `twin`.
 
+mod advice;
 mod convert;
 mod editor;
 mod effects;
@@ -15,8 +16,10 @@ mod import;
 mod meshes;
 mod navigation;
 mod nodes;
+mod physics;
 mod resources;
 mod twin;
+mod units;
 
 use godot::init::InitStage;
 use godot::prelude::*;

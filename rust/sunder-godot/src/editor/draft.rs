@@ -11,8 +11,9 @@ use sunder_core::space::Aabb;
 
 use crate::convert::ToCore;
 use crate::figure::{ColliderMode, Look};
-use crate::hub::{Foreign, Options, Space, ancestor, descendants, spec_of, workers_for_this_thread};
+use crate::hub::{Options, ancestor, descendants, spec_of, workers_for_this_thread};
 use crate::nodes::{BodyNode, DestructionWorld, VoxelGroup};
+use crate::physics::{Foreign, Space};
 
 /// The nodes of a class in a scene, in the order in which they enter it.
 pub fn nodes_in<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {

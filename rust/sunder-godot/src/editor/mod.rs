@@ -3,7 +3,6 @@
 //! The `survey` reads the edited scene into a `draft` for the core, which previews, gizmos and
 //! warnings all ask. The controls are in `addons/sunder/editor`, and reach it through `plugin`.
 
-pub mod advice;
 mod conversion;
 mod draft;
 mod originals;

@@ -214,7 +214,7 @@ impl SunderEditorPlugin {
     fn copy_ground(&self, space: Rid) -> Array<Rid> {
         let ground = self.survey.draft.as_ref().and_then(|draft| Some(draft.ground(&draft.space()?).0));
         let mut server = PhysicsServer3D::singleton();
-        let copy = |source: &crate::hub::Foreign| {
+        let copy = |source: &crate::physics::Foreign| {
             let (copy, shape) = (server.body_create(), server.body_get_shape(source.rid, source.shape));
             let place = server.body_get_shape_transform(source.rid, source.shape);
             let transform = server.body_get_state(source.rid, BodyState::TRANSFORM);

@@ -6,11 +6,11 @@ use std::time::{Duration, Instant};
 use godot::prelude::*;
 use sunder_core::{Map, Set};
 
-use super::advice::{Finding, set_findings};
 use super::draft::{Draft, Reading, nodes_in, options_of};
 use super::originals::Originals;
 use super::preview::{self, Aim};
 use super::stress_view;
+use crate::advice::{Finding, set_findings};
 use crate::nodes::{BodyNode, DestructionCaller, DestructionWorld, VoxelGroup};
 
 const LEAST_PAUSE: Duration = Duration::from_millis(50);

@@ -1,5 +1,6 @@
 //! Dust, smoke, flames and sound. Nothing here changes a voxel.
 
+pub mod flat_chips;
 mod instances;
 mod puffs;
 mod scenes;

@@ -13,10 +13,10 @@ use sunder_core::space::{cell_size, orientation};
 use sunder_core::voxels::{CellBox, Key};
 
 use super::assets::{self, BoxShape};
+use super::flat_collider::FlatTiles;
 use super::own_shapes::{OwnShapes, Wanted};
 use super::proxy::Proxies;
 use crate::convert::ToEngine;
-use crate::flat::collider::FlatTiles;
 
 /// Each change of a shape costs the engine time for all the body's shapes.
 const MOST_OWN_BOXES: usize = 256;
@@ -65,7 +65,7 @@ pub(super) fn change_shapes(
     change: impl FnOnce(),
 ) {
     let mut server = PhysicsServer3D::singleton();
-    let space = if is_jolt && changes * total > most_rebuilt && !crate::hub::is_in_physics_callback() {
+    let space = if is_jolt && changes * total > most_rebuilt && !crate::physics::is_in_physics_callback() {
         server.body_get_space(rid)
     } else {
         Rid::Invalid

@@ -7,13 +7,13 @@ use godot::classes::CanvasItem;
 use godot::prelude::*;
 use sunder_core::voxels::CellBox;
 
+use super::canvas::Canvas;
+use super::flat_collider::FlatCollider;
 use super::{ColliderMode, Figure, Passenger, Tiles};
-use crate::flat::canvas::Canvas;
-use crate::flat::collider::FlatCollider;
-use crate::flat::sheet::Sheet;
-use crate::flat::units::cells_to_pixels;
+use crate::resources::sheet::Sheet;
 use crate::twin::AnyBody;
 use crate::twin::Twin::{Flat, Solid};
+use crate::units::cells_to_pixels;
 
 #[derive(Default)]
 pub struct FlatFigure {

@@ -2,8 +2,10 @@
 
 mod alike;
 pub mod assets;
+pub mod canvas;
 mod collider;
 mod either;
+mod flat_collider;
 mod highlight;
 mod look;
 mod own_shapes;

@@ -7,8 +7,8 @@ use godot::register::info::PropertyInfo;
 
 use super::request::request_like;
 use super::{DestructibleSprite, DestructionRequest2D, DestructionResult2D};
+use crate::advice::{Warnings, hide_unused};
 use crate::convert::{List, nodes_hint};
-use crate::editor::advice::{Warnings, hide_unused};
 use crate::nodes::caller_methods;
 use crate::resources::FragSettings;
 

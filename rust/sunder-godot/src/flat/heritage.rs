@@ -7,9 +7,9 @@ use godot::classes::{Material, Texture2D};
 use godot::prelude::*;
 
 use super::DestructibleSprite;
-use super::canvas::{filter_of, lineage};
-use super::sheet::Sheet;
+use crate::figure::canvas::{filter_of, lineage};
 use crate::nodes::inherited_properties;
+use crate::resources::sheet::Sheet;
 use crate::resources::{DestructibleMaterial, FragSettings};
 
 inherited_properties! {

@@ -4,17 +4,11 @@
 //! reaches it through `twin`.
 
 mod caller;
-pub mod canvas;
-pub mod chips;
-pub mod collider;
 mod heritage;
-pub mod physics;
 mod request;
-pub mod sheet;
 mod sprite;
 mod sprite_methods;
 mod sprite_traits;
-pub mod units;
 mod world;
 
 pub use heritage::Likeness;

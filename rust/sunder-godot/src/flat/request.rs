@@ -4,10 +4,10 @@ use godot::prelude::*;
 use sunder_core::scene::{Hit, MAX_RADIUS};
 
 use super::DestructibleSprite;
-use super::units::{InMeters, InPixels, PIXELS_PER_METER, heading_in_space, heading_on_canvas};
 use crate::convert::{List, within};
 use crate::nodes::{DestructionRequest, result_class};
 use crate::resources::FragSettings;
+use crate::units::{InMeters, InPixels, PIXELS_PER_METER, heading_in_space, heading_on_canvas};
 
 /// In meters. It need only hold the centers of the cells, which lie in the plane.
 const BOX_DEPTH: f32 = 0.01;

@@ -11,11 +11,11 @@ use godot::classes::{IRigidBody2D, PhysicsServer2D, RigidBody2D, Texture2D};
 use godot::prelude::*;
 
 use super::DestructionRequest2D;
-use super::sheet::Sheet;
 use crate::convert::{OrReport, Table, alive, choice, within};
 use crate::figure::Figure;
 use crate::hub::{self, Hub, Stash};
 use crate::nodes::{BREAK_MODES, Place, SUPPORTS};
+use crate::resources::sheet::Sheet;
 use crate::resources::{DestructibleMaterial, FragSettings};
 use crate::twin::AnyBody;
 
@@ -383,7 +383,7 @@ impl DestructibleSprite {
 
     pub(crate) fn freeze_as(node: &mut Gd<Self>, mode: Option<FreezeMode>) {
         // 2D physics refuses a new mode in its own callbacks.
-        let must_wait = node.is_inside_tree() && hub::is_in_physics_callback();
+        let must_wait = node.is_inside_tree() && crate::physics::is_in_physics_callback();
         node.bind_mut().wanted_freeze = must_wait.then_some(mode);
         if must_wait {
             node.call_deferred("_apply_freeze", &[]);

@@ -3,10 +3,10 @@
 use godot::prelude::*;
 
 use super::request::finite;
-use super::units::{InMeters, heading_in_space};
 use super::{DestructibleSprite, DestructionResult2D};
 use crate::convert::ToCore;
 use crate::nodes::{common_body_methods, physics_methods, pose, required_home, with_voxels};
+use crate::units::{InMeters, heading_in_space};
 
 common_body_methods!(DestructibleSprite, DestructionResult2D);
 physics_methods!(DestructibleSprite, RigidBody2D, Vector2, f32, InMeters::in_meters);

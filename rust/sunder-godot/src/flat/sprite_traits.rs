@@ -11,13 +11,13 @@ use sunder_core::material::{Material, Materials};
 use sunder_core::scene::{MAX_RADIUS, Support, Traits};
 
 use super::DestructibleSprite;
-use super::sheet::{Cutting, Sheet};
-use super::units::PIXELS_PER_METER;
+use crate::advice::Warnings;
 use crate::convert::{not_negative, within};
-use crate::editor::advice::Warnings;
 use crate::figure::assets;
 use crate::nodes::{BREAK_MODES, SUPPORTS};
+use crate::resources::sheet::{Cutting, Sheet};
 use crate::resources::{DestructibleMaterial, DestructibleModel};
+use crate::units::PIXELS_PER_METER;
 
 /// Without `frag_settings`. Hits are smaller than in 3D, and fewer fragments find the way out of a hole.
 fn default_fragments() -> FragSettings {

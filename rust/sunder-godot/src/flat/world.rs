@@ -5,12 +5,12 @@ use godot::classes::{INode, PhysicsRayQueryParameters2D};
 use godot::prelude::*;
 
 use super::request::finite;
-use super::units::{InMeters, PIXELS_PER_METER};
 use super::{DestructibleSprite, DestructionRequest2D, DestructionResult2D};
 use crate::convert::ToCore;
 use crate::hub::Options;
 use crate::nodes::{amount, common_world_methods, take_project_settings, world_class, world_state_methods};
 use crate::twin::AnyWorld;
+use crate::units::{InMeters, PIXELS_PER_METER};
 
 world_class! {
     /// The settings, queries and statistics of all destruction in one [World2D].

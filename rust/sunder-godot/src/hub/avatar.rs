@@ -9,7 +9,7 @@ use sunder_core::geometry::Fit;
 use sunder_core::scene::{Body, BodyId, State};
 use sunder_core::space::Motion;
 
-use super::cargo::{Cargo, Loan, Pivots};
+use super::landing::cargo::{Cargo, Loan, Pivots};
 use crate::figure::{ColliderMode, Figure};
 use crate::nodes::{Heritage, Place};
 use crate::twin::AnyBody;

@@ -5,36 +5,19 @@
 //! state has a cell of its own, borrowed briefly, and signals are emitted with nothing borrowed.
 
 mod avatar;
-mod cargo;
-mod chips;
+mod bodies;
 mod clock;
+mod contacts;
 mod debris;
-mod effects;
-mod exceptions;
-mod ground;
-mod hazards;
+mod drawing;
 mod hits;
-mod impacts;
 mod landing;
-mod members;
 mod monitors;
 pub mod obstacles;
-mod outcome;
-mod parents;
-mod physics;
-mod pool;
-mod poses;
 mod queries;
-mod ragdolls;
-mod rigs;
-mod rubble;
 mod sharing;
-mod space;
-mod stress;
-mod touch;
+mod surroundings;
 mod viewports;
-mod visitors;
-mod waking;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeSet, VecDeque};
@@ -51,21 +34,20 @@ use sunder_core::scene::stress::StressSettings;
 use sunder_core::scene::{Body, BodyId, Scene, Settings};
 use sunder_core::workers::Workers;
 
-pub use debris::Removal;
-pub use members::spec_of;
-pub use members::{
+use crate::effects::{Cue, Stage};
+use crate::physics::Space;
+use crate::twin::{AnyWorld, Dimension, Handle, SOLID};
+use avatar::Avatar;
+
+pub use bodies::members::spec_of;
+pub use bodies::members::{
     Stash, enter, follow_model, leave, let_fall, rebuild, refresh_collider, refresh_look, refresh_support,
     refresh_traits, restore,
 };
-pub use physics::fit_of;
-pub use pool::return_to_pool;
+pub use debris::Removal;
+pub use debris::pool::return_to_pool;
+pub use landing::embody::fit_of;
 pub use sharing::{Refusal, Tidings};
-pub use space::{Foreign, Space, is_in_physics_callback};
-pub use touch::Touch;
-
-use crate::effects::{Cue, Stage};
-use crate::twin::{AnyWorld, Dimension, Handle, SOLID};
-use avatar::Avatar;
 
 /// A world's settings, checked and scaled by its quality.
 #[derive(Clone)]
@@ -97,7 +79,7 @@ pub struct Hub {
     /// The same, held so that its physics space outlasts the hub.
     _world: Option<Gd<Resource>>,
     dimension: Dimension,
-    space: space::Space,
+    space: Space,
     /// The automatic node, whose notifications drive the hub.
     driver: AnyWorld,
     /// The nodes in the scene. The last gives the settings.
@@ -107,21 +89,21 @@ pub struct Hub {
     run: Cell<u64>,
     scene: RefCell<Scene>,
     avatars: RefCell<Map<BodyId, Rc<Avatar>>>,
-    poses: RefCell<poses::Poses>,
-    parents: RefCell<parents::Parents>,
-    exceptions: RefCell<exceptions::Exceptions>,
+    poses: RefCell<bodies::poses::Poses>,
+    parents: RefCell<bodies::parents::Parents>,
+    exceptions: RefCell<bodies::exceptions::Exceptions>,
     loaded_joints: RefCell<Vec<sunder_core::share::Joint>>,
     landings: RefCell<landing::Landings>,
-    disturbances: RefCell<waking::Disturbances>,
+    disturbances: RefCell<landing::waking::Disturbances>,
     announcements: RefCell<VecDeque<Announcement>>,
     debris: RefCell<Debris>,
     leaving: RefCell<debris::Leaving>,
-    rubble: RefCell<rubble::Rubble>,
-    pool: RefCell<pool::Pool>,
-    chips: RefCell<chips::ChipView>,
-    stress: RefCell<stress::Stress>,
-    visitors: RefCell<visitors::Visitors>,
-    impacts: RefCell<impacts::Waiting>,
+    rubble: RefCell<debris::rubble::Rubble>,
+    pool: RefCell<debris::pool::Pool>,
+    chips: RefCell<drawing::chips::ChipView>,
+    stress: RefCell<contacts::stress::Stress>,
+    visitors: RefCell<contacts::visitors::Visitors>,
+    impacts: RefCell<contacts::impacts::Waiting>,
     stage: RefCell<Stage>,
     /// Effects that wait for the next frame.
     cues: RefCell<Vec<Cue>>,

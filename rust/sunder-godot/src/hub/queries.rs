@@ -8,10 +8,10 @@ use sunder_core::scene::{BodyId, SceneHit};
 use super::Hub;
 use super::avatar::Role;
 use super::hits::ids_of;
-use super::space::RayQuery;
 use crate::convert::{ToCore, ToEngine, finite};
-use crate::flat::units::{InMeters, InPixels};
+use crate::physics::RayQuery;
 use crate::twin::{AnyRequest, Bodies, Twin, each};
+use crate::units::{InMeters, InPixels};
 
 impl Hub {
     pub fn bodies(&self) -> Bodies {

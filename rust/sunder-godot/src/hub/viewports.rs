@@ -2,7 +2,8 @@
 
 use godot::prelude::*;
 
-use super::{Hub, members};
+use super::Hub;
+use super::bodies::members;
 use crate::twin::{AnyBody, AnyWorld};
 
 /// Brings the hosts and bodies that are still in the tree into the world that they are in now.

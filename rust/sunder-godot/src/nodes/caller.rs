@@ -5,8 +5,8 @@ use godot::register::info::PropertyInfo;
 
 use super::contact_trigger::ContactTrigger;
 use super::{DestructibleVoxel, DestructionRequest, DestructionResult, caller_methods};
+use crate::advice::{Warnings, hide_unused};
 use crate::convert::{List, nodes_hint};
-use crate::editor::advice::{Warnings, hide_unused};
 use crate::hub::ancestor;
 use crate::resources::FragSettings;
 

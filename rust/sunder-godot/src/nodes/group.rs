@@ -1,8 +1,8 @@
 use godot::prelude::*;
 
 use super::DestructibleVoxel;
+use crate::advice::Warnings;
 use crate::convert::OrReport;
-use crate::editor::advice::Warnings;
 use crate::hub::{Hub, ancestor, descendants};
 
 /// An assembly that moves: a lift, a train, a door or a rig.

@@ -2,8 +2,8 @@ use godot::prelude::*;
 use godot::register::info::PropertyInfo;
 use sunder_core::fracture::{self, MAX_FRAGMENTS, Pattern};
 
+use crate::advice::hide_unused;
 use crate::convert::{ToCore, ToEngine, choice, not_negative, within};
-use crate::editor::advice::hide_unused;
 
 pub const PATTERNS: [Pattern; 10] = [
     Pattern::Material,

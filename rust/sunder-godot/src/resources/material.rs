@@ -6,8 +6,8 @@ use sunder_core::material::{Behavior, Material};
 use sunder_core::scene::EffectKind;
 
 use super::frag_settings::PATTERNS;
+use crate::advice::hide_unused;
 use crate::convert::{ToCore, ToEngine, choice, not_negative, palette_index, within};
-use crate::editor::advice::hide_unused;
 use crate::effects::synth::Timbre;
 use crate::figure::assets;
 

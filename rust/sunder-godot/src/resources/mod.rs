@@ -2,6 +2,7 @@ mod frag_settings;
 mod material;
 mod model;
 mod model_palette;
+pub mod sheet;
 
 pub use frag_settings::FragSettings;
 pub use material::DestructibleMaterial;

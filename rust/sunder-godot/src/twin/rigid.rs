@@ -8,7 +8,7 @@ use godot::prelude::*;
 
 use super::Twin::{self, Flat, Solid};
 use super::{each, twins};
-use crate::flat::units::{InMeters, InPixels, PIXELS_PER_METER};
+use crate::units::{InMeters, InPixels, PIXELS_PER_METER};
 
 twins!(AnyRigid = RigidBody3D | RigidBody2D);
 

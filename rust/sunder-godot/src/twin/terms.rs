@@ -7,7 +7,7 @@ use sunder_core::space;
 
 use super::Dimension;
 use crate::convert::ToEngine;
-use crate::flat::units::{InPixels, PIXELS_PER_METER, heading_on_canvas};
+use crate::units::{InPixels, PIXELS_PER_METER, heading_on_canvas};
 
 impl Dimension {
     pub fn point(self, point: Vec3) -> Variant {

@@ -11,8 +11,9 @@ use sunder_core::share::{Cause, Fault, Notice, Playback, Replica, Request, Strid
 use super::{Part, bytes_of, refusal, value_of};
 use crate::convert::{OrReport, ToEngine, alive};
 use crate::hub::avatar::{Avatar, Role};
-use crate::hub::outcome::Outcome;
-use crate::hub::{Hub, Removal, emit, members};
+use crate::hub::bodies::members;
+use crate::hub::landing::outcome::Outcome;
+use crate::hub::{Hub, Removal, emit};
 use crate::twin::{AnyRequest, AnyResult, each};
 
 /// Seconds for which a node that the authority has may be on its way here, before that is an error.

@@ -1,0 +1,67 @@
+//! Disturbs what lay where voxels have gone. A sleeping body does not notice that by itself.
+
+use sunder_core::scene::{BodyId, Hit};
+use sunder_core::space::Aabb;
+
+use crate::hub::Hub;
+use crate::hub::avatar::Role;
+use crate::physics::Foreign;
+use crate::twin::AnyBody;
+
+/// Past this many places, one query around them all is cheaper.
+const MOST_QUERIES: usize = 6;
+
+/// What waits until the physics space can be asked.
+#[derive(Default)]
+pub struct Disturbances {
+    pub vacated: Vec<Aabb>,
+    /// For the game's own rigid bodies on some layers.
+    pub pushes: Vec<(Hit, u32)>,
+}
+
+impl Disturbances {
+    fn is_empty(&self) -> bool {
+        self.vacated.is_empty() && self.pushes.is_empty()
+    }
+}
+
+impl Hub {
+    pub(in crate::hub) fn note_vacated(&self, place: Aabb) {
+        self.disturbances.borrow_mut().vacated.push(place);
+    }
+
+    /// The node that moves a body, thawed if it was rubble.
+    pub fn ready_to_move(&self, id: BodyId) -> Option<AnyBody> {
+        // It has come loose in this step, and physics does not know yet.
+        if self.avatar(id)?.role.get() == Role::Standing && self.snapshot(id)?.is_free {
+            self.land(false);
+        }
+        let mover = match self.avatar(id)?.role.get() {
+            Role::Rider(carrier) => carrier,
+            _ => id,
+        };
+        self.thaw(mover);
+        self.avatar(mover)?.landed_node()
+    }
+
+    /// Chips, and the game's own rigid bodies.
+    pub(in crate::hub) fn wake_foreign(&self, place: Aabb) {
+        self.scene.borrow_mut().chips.wake(place);
+        let shapes = self.foreign_shapes(place, u32::MAX);
+        shapes.iter().filter_map(Foreign::rigid).for_each(|mut body| body.set_sleeping(false));
+    }
+
+    pub(in crate::hub) fn wake_vacated(&self) {
+        if self.disturbances.borrow().is_empty() || !self.space.is_reachable() {
+            return;
+        }
+        let Disturbances { vacated: mut places, pushes } = self.disturbances.take();
+        places.iter_mut().for_each(|place| *place = place.grown(0.05));
+        places.iter().for_each(|&place| self.wake_pieces(place));
+        if places.len() > MOST_QUERIES {
+            places = vec![places.iter().fold(Aabb::default(), |all, &place| all.union(place))];
+        }
+        places.into_iter().filter(|place| !place.is_empty()).for_each(|place| self.wake_foreign(place));
+        pushes.iter().for_each(|(hit, mask)| self.push_foreign(hit, *mask));
+    }
+}
