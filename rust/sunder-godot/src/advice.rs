@@ -7,7 +7,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use sunder_core::Map;
 
-use crate::hub::descendants;
+use crate::tree::descendants;
 
 /// A mistake that only the whole scene shows.
 #[derive(Clone, Copy, PartialEq)]

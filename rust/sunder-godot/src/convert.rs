@@ -2,6 +2,8 @@
 
 use glam::{Affine3, IVec3, Mat3, Vec3};
 use godot::builtin::{AnyArray, AnyDictionary};
+use godot::classes::Image;
+use godot::classes::image::Format;
 use godot::prelude::*;
 use sunder_core::space;
 
@@ -158,20 +160,21 @@ pub fn palette_index(index: i64, least: u8) -> Result<u8, String> {
     valid.ok_or_else(|| format!("the palette index is {index}, but must be from {least} to 255"))
 }
 
-/// Logs an error that names the object and the cause, and gives `None`.
+/// Reports an error, and gives `None` for it.
 pub trait OrReport<T> {
     fn or_report(self, object: &impl Handle) -> Option<T>;
 }
 
 impl<T, E: std::fmt::Display> OrReport<T> for Result<T, E> {
     fn or_report(self, object: &impl Handle) -> Option<T> {
-        let name = || object.object().map_or_else(|class| class, |object| name_of(&object));
-        self.map_err(|cause| {
-            let cause = cause.to_string();
-            godot_error!("{}: {cause}{}", name(), if cause.ends_with(['.', '?']) { "" } else { "." })
-        })
-        .ok()
+        self.map_err(|cause| report_error(object, &cause.to_string())).ok()
     }
+}
+
+/// Logs an error that names the object and the cause.
+pub fn report_error(object: &impl Handle, cause: &str) {
+    let name = object.object().map_or_else(|class| class, |object| name_of(&object));
+    godot_error!("{name}: {cause}{}", if cause.ends_with(['.', '?']) { "" } else { "." });
 }
 
 fn name_of(object: &Gd<Object>) -> String {
@@ -184,4 +187,16 @@ fn name_of(object: &Gd<Object>) -> String {
         _ => String::new(),
     };
     format!("{} {place}", object.get_class()).trim_end().into()
+}
+
+/// A copy whose pixels can be read one by one.
+pub fn plain_image(image: &Gd<Image>, format: Format) -> Result<Gd<Image>, String> {
+    let mut copy = Image::new_gd();
+    copy.copy_from(image);
+    if copy.is_empty() || (copy.is_compressed() && copy.decompress() != godot::global::Error::OK) {
+        return Err("the image is empty, or cannot be decompressed".into());
+    }
+    copy.clear_mipmaps();
+    copy.convert(format);
+    Ok(copy)
 }

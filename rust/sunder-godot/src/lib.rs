@@ -1,8 +1,10 @@
-//! Sunder's classes for Godot.
+//! Sunder's classes for Godot, from the top down:
 //!
-//! `nodes` and `resources` are what users see: thin handles that hold properties and emit signals.
-//! A `hub` for each `World3D` owns the core's scene, and hands its changes to the bodies' `figure`s.
-//! The classes of 2D are in `flat`. The same hub serves each `World2D`, through `twin`.
+//! - `editor`, `import`, `navigation` and `meshes` are features that build on the classes.
+//! - `nodes` (3D), `flat` (2D) and `resources` are those classes: thin handles for properties and signals.
+//! - A `hub` for each world owns the core's scene. It reaches the nodes of either dimension through `twin`.
+//! - `figure` holds a body's meshes and colliders, `effects` shows dust, and `physics` asks the engine.
+//! - `convert`, `units`, `tree` and `workers` serve all of those.
 
 mod advice;
 mod convert;
@@ -18,8 +20,10 @@ mod navigation;
 mod nodes;
 mod physics;
 mod resources;
+mod tree;
 mod twin;
 mod units;
+mod workers;
 
 use godot::init::InitStage;
 use godot::prelude::*;
@@ -39,6 +43,7 @@ unsafe impl ExtensionLibrary for Sunder {
     fn on_stage_deinit(stage: InitStage) {
         if stage == InitStage::Scene {
             hub::shut_down();
+            workers::end_workers();
             figure::assets::release();
         }
     }

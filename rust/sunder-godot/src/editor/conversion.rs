@@ -8,9 +8,9 @@ use sunder_core::preset::Preset;
 use sunder_core::workers::{Task, Workers};
 
 use super::draft::nodes_in;
-use crate::hub::workers_for_this_thread;
 use crate::meshes::{Scope, Thing};
 use crate::nodes::DestructibleVoxel;
+use crate::workers::workers_for_this_thread;
 
 struct Job {
     thing: Thing,

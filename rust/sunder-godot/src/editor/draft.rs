@@ -11,9 +11,12 @@ use sunder_core::space::Aabb;
 
 use crate::convert::ToCore;
 use crate::figure::{ColliderMode, Look};
-use crate::hub::{Options, ancestor, descendants, spec_of, workers_for_this_thread};
+use crate::hub::{Options, spec_of};
 use crate::nodes::{BodyNode, DestructionWorld, VoxelGroup};
 use crate::physics::{Foreign, Space};
+use crate::tree::{ancestor, descendants};
+use crate::twin::SOLID;
+use crate::workers::workers_for_this_thread;
 
 /// The nodes of a class in a scene, in the order in which they enter it.
 pub fn nodes_in<T: Inherits<Node>>(root: &Gd<Node>) -> Vec<Gd<T>> {
@@ -81,15 +84,14 @@ pub fn options_of(worlds: &[Gd<DestructionWorld>]) -> Options {
 impl Reading {
     pub fn of(root: &Gd<Node>, bodies: &[BodyNode], options: &Options, last: Option<&Self>) -> Self {
         let pose_of = |node: &BodyNode| {
-            let pivot = node.bind().model().map(|model| model.bind().core().pivot);
-            node.get_global_transform().core() * node.bind().frame_about(pivot.unwrap_or_default())
+            node.get_global_transform().core() * node.bind().frame_about(node.bind().pivot())
         };
         let mut placed: Vec<_> = bodies.iter().map(|node| (node, pose_of(node))).collect();
         placed.retain(|(_, pose)| pose.is_finite() && pose.matrix3.determinant().is_normal());
         let ids = ids_of(placed.iter().map(|(node, _)| node.instance_id()));
         let id_of = |node: &BodyNode| ids.get(&node.instance_id()).copied();
         let entry = |(node, pose): (&BodyNode, Affine3)| {
-            let (body, group) = (node.bind(), ancestor::<VoxelGroup>(&node.clone().upcast()));
+            let (body, group) = (node.bind(), ancestor::<VoxelGroup>(node));
             Entry {
                 node: node.instance_id(),
                 model: body.model().map(|model| (model.instance_id(), model.bind().revision)),
@@ -156,7 +158,7 @@ impl Draft {
         // Godot Physics shows moved shapes to queries only after a step or an impulse.
         godot::classes::PhysicsServer3D::singleton()
             .body_apply_central_impulse(node.get_rid(), Vector3::ZERO);
-        Some(Space::new(node.get_world_3d()?.get_space()))
+        Some(Space::new(node.get_world_3d()?.get_space(), SOLID))
     }
 
     pub fn bounds(&self) -> Aabb {

@@ -41,8 +41,7 @@ fn controls() -> Option<Gd<GDScript>> {
 
 /// From a body's cell space to its own.
 fn local(node: &BodyNode, points: Vec<Vec3>) -> PackedVector3Array {
-    let pivot = node.bind().model().map(|model| model.bind().core().pivot);
-    let frame = node.bind().frame_about(pivot.unwrap_or_default());
+    let frame = node.bind().frame_about(node.bind().pivot());
     points.into_iter().map(|point| frame.transform_point3(point).engine()).collect()
 }
 
@@ -199,7 +198,7 @@ impl SunderEditorPlugin {
     #[func]
     fn rehearse_in(&mut self, viewport: Option<Gd<Node>>) {
         self.survey.is_rehearsing = viewport.is_some();
-        viewport.into_iter().for_each(|mut it| it.set_meta(super::REHEARSAL, &true.to_variant()));
+        viewport.into_iter().for_each(|mut it| it.set_meta(crate::tree::REHEARSAL, &true.to_variant()));
         self.look(true);
     }
 

@@ -1,11 +1,11 @@
 //! Pooled instances of the user's own effect scenes.
 
-use crate::hub::descendants;
 use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use sunder_core::scene::Plume;
 
 use crate::convert::ToEngine;
+use crate::tree::descendants;
 
 /// Of each scene. When all are playing, the oldest starts over.
 const MOST_INSTANCES: usize = 32;

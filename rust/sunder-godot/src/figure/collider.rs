@@ -10,7 +10,7 @@ use godot::classes::{PhysicsServer3D, RigidBody3D};
 use godot::prelude::*;
 use sunder_core::geometry::Cuboid;
 use sunder_core::space::{cell_size, orientation};
-use sunder_core::voxels::{CellBox, Key};
+use sunder_core::voxels::Key;
 
 use super::assets::{self, BoxShape};
 use super::flat_collider::FlatTiles;
@@ -38,7 +38,7 @@ pub struct Passenger {
     pub id: u64,
     pub mode: ColliderMode,
     pub cuboids: Vec<Cuboid>,
-    /// In their place, for a sprite.
+    /// What a sprite has in place of `cuboids`.
     pub flat_tiles: FlatTiles,
     /// From the passenger's cell space to the node's own space.
     pub frame: Affine3,
@@ -215,10 +215,5 @@ impl Collider {
 
     pub fn shape_count(&self) -> usize {
         if self.proxies.is_empty() { self.own.count() } else { self.count }
-    }
-
-    /// The RIDs of the proxies that reach into some cells.
-    pub fn proxies_in(&self, cells: CellBox) -> Vec<Rid> {
-        self.proxies.rids_in(cells)
     }
 }

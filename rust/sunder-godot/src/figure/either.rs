@@ -81,7 +81,7 @@ impl Figure {
     pub fn proxies_in(&self, cells: CellBox) -> Vec<Rid> {
         self.flat
             .as_ref()
-            .map_or_else(|| self.collider.proxies_in(cells), |flat| flat.collider.proxies_in(cells))
+            .map_or_else(|| self.collider.proxies.rids_in(cells), |flat| flat.collider.proxies_in(cells))
     }
 
     pub fn set_exception(&mut self, other: Rid, is_excepted: bool) {

@@ -60,7 +60,7 @@ pub struct Figure {
     pub view: View,
     pub collider: Collider,
     highlight: highlight::Highlight,
-    /// What a sprite has in place of those.
+    /// What a sprite has in place of `view` and `collider`.
     pub flat: Option<Box<either::FlatFigure>>,
 }
 
@@ -77,7 +77,7 @@ impl Figure {
         }
     }
 
-    /// Shows tiles at once. Their colliders wait for `Collider::apply`.
+    /// Shows tiles at once. Their colliders wait for `stand` or `carry`.
     pub fn set_tiles(&mut self, node: &mut Gd<Node>, tiles: Tiles, look: &Look) {
         self.view.set_look(look);
         self.view.expect(&tiles);

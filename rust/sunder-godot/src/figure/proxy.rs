@@ -127,7 +127,7 @@ pub struct Proxies {
 }
 
 impl Proxies {
-    /// A body for which there is none keeps its boxes, and hits on it are slower.
+    /// A body for whose proxies there is no room keeps its boxes, and hits on it are slower.
     pub(super) fn have_room_for(count: usize, is_jolt: bool) -> bool {
         let most = ProjectSettings::singleton()
             .get_setting_with_override("physics/jolt_physics_3d/limits/max_bodies");

@@ -1,6 +1,5 @@
 //! A body's meshes: an internal child for each tile, so that visibility and interpolation just work.
 
-use crate::hub::descendants;
 use glam::Affine3;
 use godot::classes::node::InternalMode;
 use godot::classes::{ArrayMesh, GeometryInstance3D, Mesh, MeshInstance3D, RenderingServer};
@@ -9,6 +8,7 @@ use sunder_core::voxels::Key;
 
 use super::{Look, Tile, assets};
 use crate::convert::ToEngine;
+use crate::tree::descendants;
 
 /// Each instance of a model has one for each tile, so it is small: a `Gd` alone takes 24 bytes.
 struct Shown {

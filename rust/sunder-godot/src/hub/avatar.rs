@@ -53,21 +53,21 @@ pub struct Avatar {
     pub is_piece: bool,
     pub role: Cell<Role>,
     node: RefCell<Option<AnyBody>>,
-    /// That of the node. Borrowing a node costs a system call.
+    /// A copy of the node's handle, since borrowing a node costs a system call.
     figure: RefCell<Option<Rc<RefCell<Figure>>>>,
     /// The node that it had when it ended.
     last_node: Cell<Option<InstanceId>>,
-    /// That of the node, as each call into the engine has a price.
+    /// The node's RID, kept to spare calls into the engine.
     rid: Cell<Rid>,
     /// The center of mass that a piece's node was given.
     pub center: Cell<Option<Vector3>>,
-    /// Until it has landed.
+    /// Where a piece comes from. `None` once it has landed.
     pub origin: RefCell<Option<Origin>>,
     /// The nodes that it carries, each with its transform in this one's space.
     pub riders: RefCell<Vec<(Rc<Avatar>, Transform3D)>>,
     /// The fit of its newest tiles, which may still be on their way.
     pub fit: Cell<Option<Fit>>,
-    /// As scripts were last told.
+    /// The state that scripts were last told of.
     pub state: Cell<State>,
     /// Its mass against that of its materials.
     pub mass_scale: Cell<f32>,
@@ -75,19 +75,21 @@ pub struct Avatar {
     pub stretch: Cell<Mat3>,
     /// Its voxels are no longer those of its model.
     pub is_altered: Cell<bool>,
+    /// How many voxels it had when it entered.
     pub entered_with: Cell<u64>,
     /// It entered during play, and not with its level.
     pub is_late: Cell<bool>,
-    /// Its node has not got the materials that its body has.
+    /// Its traits came with a save or a packet, and must not be read from its node.
     pub keeps_traits: Cell<bool>,
     /// What is wrong with its properties, so that it is reported once.
     pub fault: RefCell<Option<String>>,
     pub is_retiring: Cell<bool>,
     /// How it moved in the last step, before any collision in this one.
     pub last_motion: Cell<Motion>,
+    /// Whether it is in `Poses::stirred`, and in `Poses::moved`.
     pub is_stirred: Cell<bool>,
     pub is_moved: Cell<bool>,
-    /// That of its node, if the body moves with it.
+    /// Its node's parent, if the body moves with that.
     pub parent: Cell<Option<InstanceId>>,
     /// It was last moved in a drawn frame, not in a physics step.
     pub is_frame_driven: Cell<bool>,
@@ -226,5 +228,15 @@ impl Avatar {
         if was_unborn && self.is_piece && node.get_parent().is_none() {
             node.free();
         }
+    }
+
+    /// The body whose node physics moves for it: its carrier, or itself.
+    pub fn mover(&self) -> BodyId {
+        if let Role::Rider(carrier) = self.role.get() { carrier } else { self.id }
+    }
+
+    /// Physics moves it, and it carries no other body.
+    pub fn moves_alone(&self) -> bool {
+        self.role.get() == Role::Dynamic && self.riders.borrow().is_empty()
     }
 }

@@ -21,7 +21,7 @@ pub struct Clock {
     pub spawned: Cell<usize>,
     /// What chips and effects took in the last frame. They come after all landings.
     pub drawing: Cell<Duration>,
-    /// The last frame that had no time for them, and its seconds.
+    /// The last frame that had no time for chips and effects, and its seconds.
     undrawn: Cell<Option<(u64, f32)>>,
     /// The time that this frame had taken when work that is overdue first got its turn.
     overdue_since: Cell<Option<Duration>>,

@@ -1,6 +1,9 @@
 //! One hub for each `World3D` or `World2D` owns the core's scene, and keeps the engine in step with it.
 //!
-//! A hit goes through `hits` into the core, and its changes through `landing` and `physics` back out.
+//! `bodies` tells the core what is in the scene tree. A hit goes through `hits` into the core, and its
+//! changes come back out through `landing`. From then on `contacts` finds what the pieces strike,
+//! `debris` retires them, and `drawing` shows chips and dust. `steps` has the order of all that.
+//!
 //! Any call into the engine may run a user's script, which may call back in. So each part of the
 //! state has a cell of its own, borrowed briefly, and signals are emitted with nothing borrowed.
 
@@ -14,8 +17,12 @@ mod hits;
 mod landing;
 mod monitors;
 pub mod obstacles;
+mod options;
 mod queries;
 mod sharing;
+mod signals;
+mod stats;
+mod steps;
 mod surroundings;
 mod viewports;
 
@@ -24,54 +31,29 @@ use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
 
 use godot::classes::Viewport;
 use godot::prelude::*;
 use sunder_core::Map;
-use sunder_core::debris::{Debris, Limits};
-use sunder_core::scene::stress::StressSettings;
-use sunder_core::scene::{Body, BodyId, Scene, Settings};
-use sunder_core::workers::Workers;
+use sunder_core::debris::Debris;
+use sunder_core::scene::{Body, BodyId, Scene};
 
 use crate::effects::{Cue, Stage};
 use crate::physics::Space;
-use crate::twin::{AnyWorld, Dimension, Handle, SOLID};
+use crate::tree::ensure_main_thread;
+use crate::twin::{AnyWorld, Bodies, Dimension, SOLID};
+use crate::workers::workers;
 use avatar::Avatar;
 
-pub use bodies::members::spec_of;
-pub use bodies::members::{
-    Stash, enter, follow_model, leave, let_fall, rebuild, refresh_collider, refresh_look, refresh_support,
-    refresh_traits, restore,
+pub use bodies::members::{Stash, enter, leave, rebuild, restore, spec_of};
+pub use bodies::properties::{
+    follow_model, let_fall, refresh_collider, refresh_look, refresh_support, refresh_traits,
 };
 pub use debris::Removal;
 pub use debris::pool::return_to_pool;
-pub use landing::embody::fit_of;
+pub use landing::plan::fit_of;
+pub use options::Options;
 pub use sharing::{Refusal, Tidings};
-
-/// A world's settings, checked and scaled by its quality.
-#[derive(Clone)]
-pub struct Options {
-    pub is_enabled: bool,
-    pub seed: u64,
-    pub scene: Settings,
-    pub stress: StressSettings,
-    pub limits: Limits,
-    pub frame_budget: Duration,
-    pub pieces_per_frame: usize,
-    pub worker_threads: Option<usize>,
-    pub pool_size: usize,
-    pub pool_refill: usize,
-    pub max_chips: usize,
-    pub removal: Removal,
-    pub sink_duration: f32,
-    pub settle_rubble: bool,
-    pub merge_rubble: bool,
-    /// The layer and the mask of small pieces, where not zero.
-    pub debris_layers: [u32; 2],
-}
-
-type Announcement = Box<dyn FnOnce(&Hub)>;
 
 pub struct Hub {
     /// Its `World3D` or `World2D`.
@@ -95,12 +77,13 @@ pub struct Hub {
     loaded_joints: RefCell<Vec<sunder_core::share::Joint>>,
     landings: RefCell<landing::Landings>,
     disturbances: RefCell<landing::waking::Disturbances>,
-    announcements: RefCell<VecDeque<Announcement>>,
+    announcements: RefCell<VecDeque<signals::Announcement>>,
     debris: RefCell<Debris>,
     leaving: RefCell<debris::Leaving>,
     rubble: RefCell<debris::rubble::Rubble>,
     pool: RefCell<debris::pool::Pool>,
     chips: RefCell<drawing::chips::ChipView>,
+    overlays: RefCell<drawing::stress::Overlays>,
     stress: RefCell<contacts::stress::Stress>,
     visitors: RefCell<contacts::visitors::Visitors>,
     impacts: RefCell<contacts::impacts::Waiting>,
@@ -130,41 +113,13 @@ pub struct Hub {
 
 thread_local! {
     static HUBS: RefCell<Vec<Rc<Hub>>> = const { RefCell::new(Vec::new()) };
-    /// Worlds with the same number of threads share them.
-    static WORKERS: RefCell<Vec<(usize, Arc<Workers>)>> = const { RefCell::new(Vec::new()) };
+
 }
 
-/// Ends the workers and frees what never reached the tree, before the library is unloaded.
+/// Frees what never reached the tree, before the library is unloaded.
 pub fn shut_down() {
     HUBS.take().iter().for_each(|hub| hub.close());
     monitors::remove();
-    WORKERS.take();
-}
-
-fn workers(count: Option<usize>) -> Arc<Workers> {
-    // The main thread waits while workers share a job, so two cores are worth two workers.
-    let fitting = || {
-        std::thread::available_parallelism()
-            .map_or(0, |cores| if cores.get() == 1 { 1 } else { (cores.get() - 1).clamp(2, 8) })
-    };
-    let count = count.unwrap_or_else(fitting);
-    WORKERS.with_borrow_mut(|all| {
-        all.retain(|(known, workers)| *known == count || Arc::strong_count(workers) > 1);
-        if !all.iter().any(|(known, _)| *known == count) {
-            all.push((count, Workers::new(count)));
-        }
-        all.iter().find(|(known, _)| *known == count).map(|(_, workers)| workers.clone()).unwrap_or_default()
-    })
-}
-
-/// Other threads work alone, as nothing would end a pool of theirs.
-pub fn workers_for_this_thread() -> Arc<Workers> {
-    if godot::init::is_main_thread() { workers(None) } else { Arc::default() }
-}
-
-pub fn ensure_main_thread() -> Result<(), String> {
-    let cause = "destruction must be called from the main thread. Use call_deferred()";
-    if godot::init::is_main_thread() { Ok(()) } else { Err(cause.into()) }
 }
 
 fn is_dedicated_server() -> bool {
@@ -174,23 +129,6 @@ fn is_dedicated_server() -> bool {
 fn next_run() -> u64 {
     static RUNS: AtomicU64 = AtomicU64::new(0);
     RUNS.fetch_add(1, Ordering::Relaxed)
-}
-
-/// The nearest node of a class above another.
-pub fn ancestor<T: Inherits<Node>>(node: &Gd<Node>) -> Option<Gd<T>> {
-    std::iter::successors(node.get_parent(), |node| node.get_parent()).find_map(|node| node.try_cast().ok())
-}
-
-/// Every node of `class` under `node`, those that a script added too.
-pub fn descendants(node: &Node, class: &str) -> Array<Gd<Node>> {
-    node.find_children_ex("*").type_(class).owned(false).done()
-}
-
-/// Does nothing if the object has been freed.
-fn emit(object: &impl Handle, signal: &str, arguments: &[Variant]) {
-    if let Ok(mut object) = object.object() {
-        object.emit_signal(signal, arguments);
-    }
 }
 
 impl Hub {
@@ -210,9 +148,7 @@ impl Hub {
         let world = dimension.world_of(&viewport).ok_or("its viewport has no world")?;
         match Self::find(world.0) {
             Some(hub) => Ok(hub),
-            None if crate::editor::is_edited(&viewport) => {
-                Err("destruction does not run in the editor".into())
-            }
+            None if crate::tree::is_edited(&viewport) => Err("destruction does not run in the editor".into()),
             None => Ok(Self::open(viewport, dimension, world)),
         }
     }
@@ -238,7 +174,7 @@ impl Hub {
             key,
             _world: Gd::try_from_instance_id(key).ok(),
             dimension,
-            space: Space::of(space, dimension),
+            space: Space::new(space, dimension),
             driver,
             hosts: RefCell::default(),
             scene: RefCell::new(Scene::new(workers(options.worker_threads))),
@@ -257,6 +193,7 @@ impl Hub {
             rubble: RefCell::default(),
             pool: RefCell::default(),
             chips: RefCell::default(),
+            overlays: RefCell::default(),
             stress: RefCell::default(),
             visitors: RefCell::default(),
             impacts: RefCell::default(),
@@ -320,53 +257,15 @@ impl Hub {
         self.proxied.take();
         self.authored.take();
         self.ids_by_node.take();
+        self.overlays.take();
         self.stress.take();
         self.impacts.take();
         self.cues.take();
         self.stage.try_borrow_mut().iter_mut().for_each(|stage| stage.clear());
     }
 
-    pub fn host(&self, node: &mut AnyWorld) {
-        node.set_world(Some(self.key));
-        self.hosts.borrow_mut().push(node.clone());
-    }
-
-    pub fn unhost(&self, node: &mut AnyWorld) {
-        node.set_world(None);
-        self.hosts.borrow_mut().retain(|host| host != node);
-    }
-
-    /// The node that gives the settings and emits the signals.
-    pub fn node(&self) -> AnyWorld {
-        self.hosts.borrow().last().unwrap_or(&self.driver).clone()
-    }
-
-    fn read_options(&self) {
-        let Some(new) = Some(self.node()).filter(|it| it.is_instance_valid()).map(|node| node.options())
-        else {
-            return;
-        };
-        let (mut scene, old) = (self.scene.borrow_mut(), self.options.replace(new.clone()));
-        if new.seed != old.seed {
-            scene.reseed(new.seed);
-        }
-        if new.worker_threads != old.worker_threads {
-            scene.workers = workers(new.worker_threads);
-        }
-        scene.chips.limit = if self.is_unseen.get() { 0 } else { new.max_chips };
-        let enabled = new.stress.enabled && !self.is_replica();
-        scene.stress.settings = StressSettings { enabled, gravity: self.space.gravity(), ..new.stress };
-        if !self.is_replica() {
-            scene.change_settings(new.scene);
-        }
-    }
-
     pub fn set_unseen(&self, is_unseen: bool) {
         self.is_unseen.set(is_unseen || is_dedicated_server());
-    }
-
-    fn options(&self) -> Options {
-        self.options.borrow().clone()
     }
 
     pub fn run(&self) -> u64 {
@@ -385,71 +284,17 @@ impl Hub {
         self.avatars.borrow().get(&id).cloned()
     }
 
-    /// Queues code that emits signals, for when nothing is half done.
-    fn announce(&self, announcement: impl FnOnce(&Self) + 'static) {
-        self.announcements.borrow_mut().push_back(Box::new(announcement));
+    fn avatars_of(&self, ids: &[BodyId]) -> Vec<Rc<Avatar>> {
+        ids.iter().filter_map(|&id| self.avatar(id)).collect()
     }
 
-    fn make_announcements(&self) {
-        let next = || self.announcements.borrow_mut().pop_front();
-        std::iter::from_fn(next).for_each(|announcement| announcement(self));
+    /// The nodes of some bodies. That of a piece that has not landed is made now.
+    fn nodes_of(&self, avatars: &[Rc<Avatar>]) -> Bodies {
+        Bodies(self.dimension, avatars.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect())
     }
 
-    /// Once for each physics step, after the game's scripts.
-    pub fn tick(&self, seconds: f32) {
-        let _timed = self.clock.timed();
-        self.read_options();
-        self.poll_motion(true);
-        self.read_moved();
-        self.track_group_motion(seconds);
-        if self.is_replica() {
-            self.follow_for(seconds);
-            self.step_stress();
-        } else {
-            self.decide(seconds);
-        }
-        self.tend_rubble(seconds);
-        self.wake_vacated();
-        self.tend_debris(seconds);
-        self.narrate(seconds);
-        self.find_chip_floors();
-        self.poll_proxies();
-        self.hasten_large_hits();
-        self.poll_exceptions();
-        self.make_loaded_joints();
-    }
-
-    /// What a replica is told instead.
-    fn decide(&self, seconds: f32) {
-        self.settle_in_tick();
-        self.find_impacts(seconds);
-        self.step_stress();
-        self.step_fire(seconds);
-        // A chain waits for its own debris, or its landings would pile up.
-        self.run_explosions(usize::from(self.pending_landings() <= 2));
-    }
-
-    /// Once for each frame drawn, after the game's scripts.
-    pub fn frame(&self, seconds: f32) {
-        let _timed = self.clock.timed();
-        self.note_frame(seconds);
-        if self.has_landings() {
-            self.land(true);
-        } else if self.clock.spent() < self.options.borrow().frame_budget / 4 {
-            self.refill_pool();
-            self.ready_effects();
-        }
-        if self.is_unseen.get() {
-            return self.cues.borrow_mut().clear();
-        }
-        let before = self.clock.spent();
-        let budget = self.options.borrow().frame_budget;
-        let Some(seconds) = self.clock.seconds_to_draw(seconds, budget) else { return };
-        self.show_chips(seconds);
-        if !self.dimension.is_flat() {
-            self.show_effects(seconds);
-            self.show_stress(false);
-        }
-        self.clock.drawing.set(self.clock.spent() - before);
+    /// Oldest first.
+    fn all_avatars(&self) -> Vec<Rc<Avatar>> {
+        self.avatars_of(&self.scene.borrow().body_ids())
     }
 }

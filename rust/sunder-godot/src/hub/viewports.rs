@@ -24,8 +24,7 @@ impl Hub {
     fn move_out(&self) -> Vec<InstanceId> {
         let mut hosts = self.hosts.take();
         hosts.iter_mut().for_each(|host| host.set_world(None));
-        let ids = self.scene.borrow().body_ids();
-        let mut bodies: Vec<_> = self.avatars_of(&ids).iter().filter_map(|it| it.landed_node()).collect();
+        let mut bodies: Vec<_> = self.all_avatars().iter().filter_map(|it| it.landed_node()).collect();
         bodies.iter_mut().for_each(members::leave);
         self.close();
         hosts.iter().map(AnyWorld::instance_id).chain(bodies.iter().map(AnyBody::instance_id)).collect()

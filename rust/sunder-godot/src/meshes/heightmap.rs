@@ -6,8 +6,7 @@ use godot::prelude::*;
 use sunder_core::model::Model;
 use sunder_core::voxels::MAX_EXTENT;
 
-use super::surfaces::plain_image;
-use crate::convert::ToCore;
+use crate::convert::{ToCore, plain_image};
 
 /// Palette indices 1 to this run from the lowest ground to the highest.
 pub const SHADES: u8 = 8;

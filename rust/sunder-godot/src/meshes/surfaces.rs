@@ -4,14 +4,14 @@ use glam::{Affine3, Vec2, Vec3, Vec3Swizzles};
 use godot::classes::base_material_3d::{Flags, TextureParam};
 use godot::classes::image::Format;
 use godot::classes::mesh::{ArrayType, PrimitiveType};
-use godot::classes::{ArrayMesh, BaseMaterial3D, Image, Material, Mesh};
+use godot::classes::{ArrayMesh, BaseMaterial3D, Material, Mesh};
 use godot::prelude::*;
 use sunder_core::model::Model;
 use sunder_core::space::Aabb;
 use sunder_core::voxelize::{Surface, Texture, voxelize};
 use sunder_core::workers::Workers;
 
-use crate::convert::ToCore;
+use crate::convert::{ToCore, plain_image};
 
 struct Owned {
     positions: Vec<Vec3>,
@@ -27,18 +27,6 @@ pub struct Surfaces {
     surfaces: Vec<Owned>,
     /// The names of the materials, which hint at what the thing is.
     pub material_names: String,
-}
-
-/// A copy whose pixels can be read one by one.
-pub(super) fn plain_image(image: &Gd<Image>, format: Format) -> Result<Gd<Image>, String> {
-    let mut copy = Image::new_gd();
-    copy.copy_from(image);
-    if copy.is_empty() || (copy.is_compressed() && copy.decompress() != godot::global::Error::OK) {
-        return Err("the image is empty, or cannot be decompressed".into());
-    }
-    copy.clear_mipmaps();
-    copy.convert(format);
-    Ok(copy)
 }
 
 fn opaque(color: Color) -> [u8; 4] {
@@ -134,7 +122,7 @@ impl Surfaces {
     }
 
     pub fn voxelize(&self, voxel_size: f32) -> Result<Model, String> {
-        self.voxelize_on(voxel_size, &crate::hub::workers_for_this_thread())
+        self.voxelize_on(voxel_size, &crate::workers::workers_for_this_thread())
     }
 
     pub fn voxelize_on(&self, voxel_size: f32, workers: &Workers) -> Result<Model, String> {

@@ -11,8 +11,8 @@ use sunder_core::space::orientation;
 
 use super::Surfaces;
 use crate::convert::ToCore;
-use crate::hub::descendants;
 use crate::nodes::DestructibleVoxel;
+use crate::tree::descendants;
 
 /// Marks what has been converted, with its own instance id.
 pub const MARK: &str = "_sunder_converted";
@@ -149,7 +149,7 @@ impl Thing {
     }
 
     pub fn ancestors(&self) -> impl Iterator<Item = Gd<Node>> + use<> {
-        std::iter::successors(self.root.get_parent(), |node| node.get_parent())
+        crate::tree::ancestors(&self.root)
     }
 
     /// The node that collides for it.

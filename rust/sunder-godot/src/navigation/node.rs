@@ -11,7 +11,8 @@ use super::delivery::Delivery;
 use super::keeper::{Keeper, Wishes};
 use super::settings::Settings;
 use crate::convert::{OrReport, ToCore, alive};
-use crate::hub::{Hub, descendants};
+use crate::hub::Hub;
+use crate::tree::{ancestors, descendants, listeners};
 
 const REGION: &str = "NavigationRegion3D";
 
@@ -165,18 +166,14 @@ impl DestructionNavigation {
 
 impl DestructionNavigation {
     fn given_region(&self) -> Option<Gd<Node3D>> {
-        let mut ancestors = std::iter::successors(self.base().get_parent(), |node| node.get_parent());
-        alive(&self.region).or_else(|| ancestors.find(|node| node.is_class(REGION))?.try_cast().ok())
+        alive(&self.region)
+            .or_else(|| ancestors(&self.base()).find(|node| node.is_class(REGION))?.try_cast().ok())
     }
 
     /// Two on one region would undo each other's work for ever, so the later one waits.
     fn has_rival(&self, region: &Gd<Node3D>) -> bool {
-        let is_rival = |connection: VarDictionary| {
-            let callable = connection.get("callable").and_then(|it| it.try_to::<Callable>().ok());
-            callable.and_then(|it| it.object()).is_some_and(|object| object.try_cast::<Self>().is_ok())
-        };
         self.kept != Some(region.instance_id())
-            && region.get_signal_connection_list("bake_finished").iter_shared().any(is_rival)
+            && listeners(region, "bake_finished").into_iter().any(|it| it.try_cast::<Self>().is_ok())
     }
 
     /// Ends the baking. The region keeps its last mesh.

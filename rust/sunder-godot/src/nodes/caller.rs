@@ -7,8 +7,8 @@ use super::contact_trigger::ContactTrigger;
 use super::{DestructibleVoxel, DestructionRequest, DestructionResult, caller_methods};
 use crate::advice::{Warnings, hide_unused};
 use crate::convert::{List, nodes_hint};
-use crate::hub::ancestor;
 use crate::resources::FragSettings;
+use crate::tree::ancestor;
 
 /// Makes hits: cuts its shape out of every [DestructibleVoxel] that it reaches.
 ///
@@ -229,7 +229,7 @@ impl DestructionCaller {
         let (mut warnings, request) = (Warnings::default(), self.request(|_| 0));
         warnings.add_fault(request.bind().to_core());
         warnings.add_if(
-            self.trigger_on_contact && ancestor::<RigidBody3D>(&self.to_gd().upcast()).is_none(),
+            self.trigger_on_contact && ancestor::<RigidBody3D>(&self.base()).is_none(),
             "`trigger_on_contact` needs a RigidBody3D above it. Put it under one, or turn that off.",
         );
         warnings.add_if(self.collision_mask == 0, "It hits nothing. Turn on a layer in `collision_mask`.");

@@ -7,7 +7,7 @@ use godot::classes::{
 };
 use godot::prelude::*;
 
-use crate::hub::ancestor;
+use crate::tree::ancestor;
 
 /// The sweep reaches a little past the next step, so that rounding cannot hide a contact.
 const LOOK_AHEAD: f32 = 1.1;

@@ -3,7 +3,8 @@ use godot::prelude::*;
 use super::DestructibleVoxel;
 use crate::advice::Warnings;
 use crate::convert::OrReport;
-use crate::hub::{Hub, ancestor, descendants};
+use crate::hub::Hub;
+use crate::tree::{ancestor, descendants};
 
 /// An assembly that moves: a lift, a train, a door or a rig.
 ///
@@ -41,9 +42,7 @@ impl VoxelGroup {
     fn get_bodies(this: Gd<Self>) -> Array<Gd<DestructibleVoxel>> {
         let found = descendants(&this, "DestructibleVoxel");
         let bodies = found.iter_shared().filter_map(|node| node.try_cast::<DestructibleVoxel>().ok());
-        bodies
-            .filter(|body| !body.bind().is_piece && ancestor(&body.clone().upcast()).as_ref() == Some(&this))
-            .collect()
+        bodies.filter(|body| !body.bind().is_piece && ancestor(body).as_ref() == Some(&this)).collect()
     }
 
     /// Frees its bodies, joined by a [ConeTwistJoint3D] wherever they were attached, and returns

@@ -11,7 +11,8 @@ use godot::prelude::*;
 use sunder_core::share::{Outgoing, Replica, RequestLimits};
 
 use crate::convert::OrReport;
-use crate::hub::{Hub, Tidings, descendants};
+use crate::hub::{Hub, Tidings};
+use crate::tree::{ancestors, descendants};
 use crate::twin::{AnyRequest, Dimension, FLAT, SOLID};
 
 /// What this peer is to the others.
@@ -49,7 +50,7 @@ pub struct DestructionReplicator {
     max_requests_per_second: f32,
 
     duty: Duty,
-    /// That to which the duty was given.
+    /// The hub that was last given the duty.
     hub: Weak<Hub>,
     /// Reliably, and unreliably.
     sent_bytes: [u64; 2],
@@ -166,11 +167,10 @@ impl DestructionReplicator {
 
 impl DestructionReplicator {
     fn served_dimension(this: &Gd<Self>) -> Dimension {
-        let mut above = std::iter::successors(this.get_parent(), |node| node.get_parent());
         let holds = |class| this.get_parent().is_some_and(|parent| !descendants(&parent, class).is_empty());
         let is_flat = match this.bind().dimension {
             Self::DIMENSION_AUTO => {
-                match above.find(|node| node.is_class("Node2D") || node.is_class("Node3D")) {
+                match ancestors(this).find(|node| node.is_class("Node2D") || node.is_class("Node3D")) {
                     Some(nearest) => nearest.is_class("Node2D"),
                     None => holds("DestructibleSprite") || holds("DestructionWorld2D"),
                 }

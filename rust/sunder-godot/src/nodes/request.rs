@@ -114,9 +114,10 @@ impl DestructionRequest {
         let mut fields = request.bind_mut();
         match (half_size == Vec3::ZERO, radius > 0.0) {
             (true, _) => fields.radius = radius,
-            (false, false) => (fields.shape, fields.size) = (1, (half_size * 2.0).engine()),
+            (false, false) => (fields.shape, fields.size) = (Self::SHAPE_BOX, (half_size * 2.0).engine()),
             (false, true) => {
-                (fields.shape, fields.radius, fields.length) = (2, radius, 2.0 * (half_size.y + radius))
+                (fields.shape, fields.radius, fields.length) =
+                    (Self::SHAPE_CAPSULE, radius, 2.0 * (half_size.y + radius))
             }
         }
         (fields.transform, fields.impulse, fields.direction) =
@@ -129,34 +130,37 @@ impl DestructionRequest {
     }
 
     pub fn to_core(&self) -> Result<Hit, String> {
-        let radius = || within(0.0..=MAX_RADIUS, "radius", self.radius);
-        let side = |property, value| within(0.0..=2.0 * MAX_RADIUS, property, value);
-        let shape = match choice(&[0, 1, 2], "shape", self.shape)? {
-            0 => Shape::sphere(radius()?),
-            1 => Shape::cuboid(Vec3::new(
-                side("size.x", self.size.x)?,
-                side("size.y", self.size.y)?,
-                side("size.z", self.size.z)?,
-            )),
-            _ => Shape::capsule(radius()?, (side("length", self.length)? - 2.0 * self.radius).max(0.0)),
+        const SHAPES: [i32; 3] = [
+            DestructionRequest::SHAPE_SPHERE,
+            DestructionRequest::SHAPE_BOX,
+            DestructionRequest::SHAPE_CAPSULE,
+        ];
+        let shape = match choice(&SHAPES, "shape", self.shape)? {
+            Self::SHAPE_SPHERE => Shape::sphere(self.radius),
+            Self::SHAPE_BOX => Shape::cuboid(self.size.core()),
+            _ => {
+                let length = within(0.0..=2.0 * MAX_RADIUS, "length", self.length)?;
+                Shape::capsule(self.radius, (length - 2.0 * self.radius).max(0.0))
+            }
         };
         let position = finite("position", self.transform.origin)?;
         self.transform.basis.rows.iter().try_for_each(|&row| finite("transform", row).map(drop))?;
         let frag = self.frag_settings.as_ref().map(|settings| settings.bind().to_core()).transpose();
-        Ok(Hit {
+        let hit = Hit {
             shape,
             transform: Affine3::from_mat3_translation(orientation(&self.transform.core()), position),
-            impulse: within(f32::MIN..=f32::MAX, "impulse", self.impulse)?,
+            impulse: self.impulse,
             direction: finite("direction", self.direction)?.normalize_or_zero(),
             frag: frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.map(Arc::new),
             seed: self.seed as u64,
-            damage: within(0.0..=f32::INFINITY, "damage", self.damage)?,
-            falloff: within(0.0..=1.0, "falloff", self.falloff)?,
+            damage: self.damage,
+            falloff: self.falloff,
             kind: choice(&DamageKind::ALL, "damage_kind", self.damage_kind)?,
             shielding: self.shielding,
             craters: self.craters,
             ignites: self.ignites,
-        })
+        };
+        hit.check().map(|()| hit)
     }
 
     /// Of the whitelist, and of the blacklist.

@@ -84,7 +84,7 @@ macro_rules! result_class {
                 attempt().map(|result| result.typed()).unwrap_or_else(|cause| {
                     let mut result = Self::new_gd();
                     result.bind_mut().error = (&cause).into();
-                    $crate::convert::OrReport::or_report(Err::<(), _>(cause), asker);
+                    $crate::convert::report_error(asker, &cause);
                     Self::complete(&mut result);
                     result
                 })

@@ -1,4 +1,4 @@
-//! Questions to 2D physics, asked and answered in the hub's terms.
+//! Questions to 2D physics.
 
 use godot::classes::physics_server_2d::{AreaParameter, BodyMode, BodyState, ShapeType};
 use godot::classes::{

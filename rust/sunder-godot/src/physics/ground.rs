@@ -1,27 +1,16 @@
 //! Finds the voxels that touch the game's static colliders.
 
 use glam::{Affine3, Mat3, Vec3};
-use godot::classes::PhysicsServer3D;
-use godot::classes::physics_server_3d::{BodyState, ShapeType};
 use godot::prelude::*;
 use sunder_core::scene::{Body, Settings, cells_touching_box, cells_touching_probe};
 use sunder_core::space::{Aabb, orientation};
 use sunder_core::voxels::{CellBox, Grid};
 
-use super::{Foreign, Space};
+use super::{Foreign, Space, flat, solid};
 use crate::convert::{ToCore, ToEngine, usable};
 
 /// Physics engines do not report shapes that merely touch.
 const PROBE_MARGIN: f32 = 2e-3;
-
-/// Where a box or a world boundary is, with its half size or its plane.
-fn primitive(shape: &Foreign) -> Option<(Transform3D, Variant)> {
-    let server = PhysicsServer3D::singleton();
-    let rid = Some(server.body_get_shape(shape.rid, shape.shape))
-        .filter(|&rid| [ShapeType::BOX, ShapeType::WORLD_BOUNDARY].contains(&server.shape_get_type(rid)))?;
-    let body: Transform3D = server.body_get_state(shape.rid, BodyState::TRANSFORM).try_to().ok()?;
-    Some((body * server.body_get_shape_transform(shape.rid, shape.shape), server.shape_get_data(rid)))
-}
 
 /// Takes the unit cube to a box, or to the part of a half-space around `near`.
 fn as_unit_box((transform, data): (Transform3D, Variant), near: Aabb) -> Option<Affine3> {
@@ -48,8 +37,7 @@ impl Space {
 
         let mut has_other_shapes = false;
         for shape in self.shapes_in(bounds, u32::MAX, &mut excluded, Foreign::is_ground) {
-            let primitive =
-                if self.is_flat() { crate::physics::flat::primitive(&shape) } else { primitive(&shape) };
+            let primitive = if self.is_flat() { flat::primitive(&shape) } else { solid::primitive(&shape) };
             match primitive.and_then(|primitive| as_unit_box(primitive, bounds)) {
                 Some(unit_box) => anchors.paint_all(&cells_touching_box(body, &unit_box, settings)),
                 None => has_other_shapes = true,

@@ -3,8 +3,9 @@
 
 pub mod flat;
 mod ground;
+mod solid;
 mod space;
 mod touch;
 
 pub use space::{Foreign, RayQuery, Space, is_in_physics_callback};
-pub use touch::{Touch, hardest};
+pub use touch::{Touch, feel, hardest, reported_touches};

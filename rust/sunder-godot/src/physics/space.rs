@@ -1,15 +1,16 @@
 //! Questions to the physics engine about the game's own colliders.
 
 use godot::classes::{
-    AnimatableBody3D, Engine, PhysicsBody3D, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D,
-    PhysicsServer3D, PhysicsShapeQueryParameters3D, ProjectSettings, StaticBody3D,
+    Engine, PhysicsRayQueryParameters2D, PhysicsRayQueryParameters3D, PhysicsServer3D, ProjectSettings,
 };
 use godot::prelude::*;
 use sunder_core::space::Aabb;
 
-use super::flat::{self as flat, FlatProbe};
-use crate::convert::ToEngine;
-use crate::twin::{AnyBody, AnyRigid, Dimension, SOLID, Twin, each};
+use super::flat::FlatProbe;
+use super::solid::Probe;
+use super::{flat, solid};
+use crate::convert::{ToCore, ToEngine};
+use crate::twin::{AnyBody, AnyRigid, Dimension, Twin, each};
 
 /// Whether physics is telling of its last step, as in `body_entered` and `_integrate_forces`. The tree
 /// counts a step only after that.
@@ -51,19 +52,9 @@ impl Foreign {
         self.object.clone().and_then(AnyBody::cast).is_some()
     }
 
-    /// A static body, a CSG node, a grid map, or a static body made on the server.
+    /// Whether it never moves, so that voxels can be anchored to it.
     pub fn is_ground(&self) -> bool {
-        if self.is_flat {
-            return flat::is_ground(self);
-        }
-        match self.as_a::<PhysicsBody3D>() {
-            Some(_) => self.as_a::<StaticBody3D>().is_some() && self.as_a::<AnimatableBody3D>().is_none(),
-            None => {
-                self.as_a::<godot::classes::SoftBody3D>().is_none()
-                    && PhysicsServer3D::singleton().body_get_mode(self.rid)
-                        == godot::classes::physics_server_3d::BodyMode::STATIC
-            }
-        }
+        if self.is_flat { flat::is_ground(self) } else { solid::is_ground(self) }
     }
 }
 
@@ -74,43 +65,10 @@ pub struct Space {
     probe: Twin<Probe, FlatProbe>,
 }
 
-/// A box with which a space is felt.
-struct Probe {
-    shape: Rid,
-    query: Gd<PhysicsShapeQueryParameters3D>,
-}
-
-impl Drop for Probe {
-    fn drop(&mut self) {
-        PhysicsServer3D::singleton().free_rid(self.shape);
-    }
-}
-
-impl Probe {
-    fn new() -> Self {
-        let (shape, mut query) =
-            (PhysicsServer3D::singleton().box_shape_create(), PhysicsShapeQueryParameters3D::new_gd());
-        query.set_shape_rid(shape);
-        Self { shape, query }
-    }
-
-    fn in_box(&self, space: Rid, transform: Transform3D, size: Vector3, most: usize) -> Array<VarDictionary> {
-        let mut server = PhysicsServer3D::singleton();
-        let Some(mut state) = server.space_get_direct_state(space) else { return Array::new() };
-        server.shape_set_data(self.shape, &(size * 0.5).coord_max(Vector3::splat(1e-3)).to_variant());
-        self.query.clone().set_transform(transform);
-        state.intersect_shape_ex(&self.query).max_results(most as i32).done()
-    }
-}
-
 pub type RayQuery = Twin<Gd<PhysicsRayQueryParameters3D>, Gd<PhysicsRayQueryParameters2D>>;
 
 impl Space {
-    pub fn new(rid: Rid) -> Self {
-        Self::of(rid, SOLID)
-    }
-
-    pub fn of(rid: Rid, dimension: Dimension) -> Self {
+    pub fn new(rid: Rid, dimension: Dimension) -> Self {
         let section = if dimension.is_flat() { "2d" } else { "3d" };
         let setting = |name: &str| {
             ProjectSettings::singleton().get_setting_with_override(&format!("physics/{section}/{name}"))
@@ -127,7 +85,7 @@ impl Space {
         self.probe.is_flat()
     }
 
-    /// It is not outside a tick when physics has a thread of its own.
+    /// When physics has a thread of its own, the space can be asked only during a tick.
     pub fn is_reachable(&self) -> bool {
         !self.is_threaded || Engine::singleton().is_in_physics_frame()
     }
@@ -195,12 +153,6 @@ impl Space {
     }
 
     pub fn gravity(&self) -> glam::Vec3 {
-        use godot::classes::physics_server_3d::AreaParameter;
-        if self.is_flat() {
-            return crate::convert::ToCore::core(flat::gravity(self.rid));
-        }
-        let get = |parameter| PhysicsServer3D::singleton().area_get_param(self.rid, parameter);
-        let direction: Vector3 = get(AreaParameter::GRAVITY_VECTOR).try_to().unwrap_or_default();
-        crate::convert::ToCore::core(direction) * get(AreaParameter::GRAVITY).try_to().unwrap_or(0.0f32)
+        if self.is_flat() { flat::gravity(self.rid) } else { solid::gravity(self.rid) }.core()
     }
 }

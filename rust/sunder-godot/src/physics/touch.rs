@@ -3,7 +3,9 @@
 use glam::Vec3;
 use godot::prelude::*;
 
-use crate::twin::AnyRigid;
+use super::{flat, solid};
+use crate::convert::ToEngine;
+use crate::twin::{AnyBody, AnyRigid, Twin};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Touch {
@@ -18,6 +20,26 @@ impl Touch {
     pub fn moving_mass(&self) -> Option<f32> {
         let body = AnyRigid::with_id(self.other?)?;
         (!body.is_freeze_enabled()).then(|| body.get_mass())
+    }
+}
+
+/// How far around a body its touches are felt for, in meters.
+const FEELER: f32 = 0.04;
+
+/// The contacts that physics has reported for a body in the last step.
+pub fn reported_touches(node: &AnyBody) -> Vec<Touch> {
+    if node.is_flat() {
+        flat::reported_touches(node.get_rid())
+    } else {
+        solid::reported_touches(node.get_rid())
+    }
+}
+
+/// The contacts of a body that reports none. `rebound` leads back to where it may have bounced off.
+pub fn feel(body: &AnyRigid, rebound: Vec3) -> Vec<Touch> {
+    match body {
+        Twin::Solid(body) => solid::feel(body, rebound.engine(), FEELER),
+        Twin::Flat(body) => flat::feel(body, rebound.engine(), FEELER),
     }
 }
 

@@ -7,7 +7,7 @@ use sunder_core::scene::EffectKind;
 
 use super::frag_settings::PATTERNS;
 use crate::advice::hide_unused;
-use crate::convert::{ToCore, ToEngine, choice, not_negative, palette_index, within};
+use crate::convert::{ToCore, ToEngine, choice, palette_index, within};
 use crate::effects::synth::Timbre;
 use crate::figure::assets;
 
@@ -193,17 +193,18 @@ impl DestructibleMaterial {
     }
 
     pub fn to_core(&self) -> Result<Material, String> {
-        Ok(Material {
+        let material = Material {
             density: within(0.001..=1e6, "density", self.density)?,
-            toughness: within(0.0..=f32::INFINITY, "toughness", self.toughness)?,
-            crack_share: within(0.0..=1.0, "crack_share", self.crack_share)?,
-            strength: not_negative("strength", self.strength)?,
+            toughness: self.toughness,
+            crack_share: self.crack_share,
+            strength: self.strength,
             pattern: choice(&PATTERNS, "pattern", self.pattern)?,
             burns: self.burns,
             unbreakable: self.unbreakable,
             behavior: choice(&BEHAVIORS, "behavior", self.behavior)?,
             falls_with_voxel_below: self.falls_with_voxel_below,
             inside_color: (self.inside_color.a > 0.0).then(|| self.inside_color.with_alpha(1.0).core()),
-        })
+        };
+        material.check().map(|()| material)
     }
 }

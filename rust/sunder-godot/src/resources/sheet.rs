@@ -7,13 +7,13 @@ use std::sync::Arc;
 use glam::IVec2;
 use godot::classes::image::{Format, Interpolation};
 use godot::classes::{AtlasTexture, Image, Texture2D};
-use godot::global::Error;
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::flat::{Picture, opaque_cells};
 use sunder_core::model::Model;
 
 use super::DestructibleModel;
+use crate::convert::plain_image;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Cutting {
@@ -76,13 +76,8 @@ fn unwrapped(texture: &Gd<Texture2D>) -> Option<(Gd<Texture2D>, Rect2i, Vector2i
 
 fn pixels_of(source: &Gd<Texture2D>, region: Rect2i) -> Result<Option<Gd<Image>>, String> {
     let Some(shared) = source.get_image().filter(|image| !image.is_empty()) else { return Ok(None) };
-    let mut image = Image::new_gd();
-    image.copy_from(&shared);
-    if image.is_compressed() && image.decompress() != Error::OK {
-        return Err("this build of Godot cannot decompress its `texture`. Import that as Lossless".into());
-    }
-    image.clear_mipmaps();
-    image.convert(Format::RGBA8);
+    let mut image = plain_image(&shared, Format::RGBA8)
+        .map_err(|_| "this build of Godot cannot decompress its `texture`. Import that as Lossless")?;
     if image.get_size() != source.get_size().to_vector2i() {
         image.resize_ex(source.get_width(), source.get_height()).interpolation(Interpolation::NEAREST).done();
     }

@@ -60,6 +60,7 @@ impl AnyBody {
         model() -> Option<Gd<DestructibleModel>> = |body| body.model();
         support_mode() -> Support = |body| body.support_mode();
         mass_override() -> Option<f32> = |body| body.mass_override();
+        pivot() -> Vec3 = |body| body.pivot();
         frame_about(pivot: Vec3) -> Affine3 = |body| body.frame_about(pivot);
         material_at(index: u8) -> Option<Gd<DestructibleMaterial>> = |body| body.material_at(index);
         usable_traits() -> Traits = |body| body.usable_traits();
@@ -69,7 +70,7 @@ impl AnyBody {
         let place = self.place()?;
         let hub = Hub::find(place.world);
         if hub.is_none() {
-            crate::hub::ensure_main_thread().or_report(self);
+            crate::tree::ensure_main_thread().or_report(self);
         }
         Some((hub?, place.id))
     }
@@ -93,14 +94,6 @@ impl AnyBody {
     /// Its transform when it last stood, and whether it was top-level then.
     pub fn with_stood<R>(&mut self, use_it: impl FnOnce(&mut Option<(Transform3D, bool)>) -> R) -> R {
         each!(self, |node| use_it(&mut node.bind_mut().stood))
-    }
-
-    /// Where its origin is among the cells of its model.
-    pub fn pivot(&self) -> Vec3 {
-        match self {
-            Solid(_) => self.model().map(|model| model.bind().core().pivot).unwrap_or_default(),
-            Flat(sprite) => sprite.bind().pivot(),
-        }
     }
 
     pub fn collider(&self) -> (ColliderMode, f32) {
@@ -156,6 +149,11 @@ impl AnyBody {
                 figure.borrow_mut().set_flat_tiles(&sprite.clone().upcast(), sheet, tiles);
             }
         }
+    }
+
+    /// Outside the tree, its own transform counts as its global one.
+    pub fn world_transform(&self) -> Transform3D {
+        if self.is_inside_tree() { self.get_global_transform() } else { self.get_transform() }
     }
 }
 

@@ -109,7 +109,7 @@ impl<A: Inherits<Node>, B: Inherits<Node>> DerefMut for Twin<Gd<A>, Gd<B>> {
 
 /// A handle whose object may have been freed.
 pub trait Handle {
-    /// The name of its class, if it has been.
+    /// The error is the name of its class.
     fn object(&self) -> Result<Gd<Object>, String>;
 }
 

@@ -11,8 +11,9 @@ use super::Twin::{Flat, Solid};
 use super::{Dimension, each, twins};
 use crate::convert::OrReport;
 use crate::flat::DestructionWorld2D;
-use crate::hub::{Hub, Options, descendants};
+use crate::hub::{Hub, Options};
 use crate::nodes::DestructionWorld;
+use crate::tree::descendants;
 
 twins!(AnyWorld = DestructionWorld | DestructionWorld2D);
 

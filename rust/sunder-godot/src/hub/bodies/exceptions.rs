@@ -9,7 +9,7 @@ use godot::prelude::*;
 use crate::hub::Hub;
 use crate::twin::{AnyBody, Twin, each};
 
-/// Of characters, and again of all other bodies.
+/// So many characters are asked in a tick, and as many other bodies.
 const ASKED_IN_TICK: usize = 8;
 
 type Collider = Twin<Gd<PhysicsBody3D>, Gd<PhysicsBody2D>>;

@@ -11,7 +11,7 @@ use crate::units::InMeters;
 
 type Parent = Twin<Gd<Node3D>, Gd<CanvasItem>>;
 
-/// Each with where it was when its children were last read, or noted as moved.
+/// The parents of bodies, each with its transform when its children were last noted as moved.
 pub type Parents = Map<InstanceId, (Parent, Transform3D)>;
 
 fn transform_of(parent: &Parent) -> Option<Transform3D> {

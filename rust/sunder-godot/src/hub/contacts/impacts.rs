@@ -5,17 +5,16 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use glam::{Affine3, Vec3};
-use godot::classes::PhysicsServer3D;
-use godot::prelude::*;
+
 use sunder_core::Set;
 use sunder_core::mass::MassProperties;
 use sunder_core::scene::{Body, BodyId, Impact, LEAST_IMPACT_SPEED};
 use sunder_core::space::Motion;
 
-use crate::convert::ToCore;
+use crate::hub::Hub;
 use crate::hub::avatar::{Avatar, Role};
-use crate::hub::{Hub, emit};
-use crate::physics::{Touch, hardest};
+use crate::hub::signals::emit;
+use crate::physics::{Touch, hardest, reported_touches};
 use crate::twin::AnyBody;
 
 /// Smaller pieces can neither dent nor break, so physics is spared reporting their contacts.
@@ -31,7 +30,7 @@ pub(super) const JOLT: f32 = 1.0;
 /// Seconds over which a collision's momentum passes. The crushing at the contact takes that long.
 const BLOW_TIME: f32 = 0.06;
 
-/// Each with its points, and the pose that the moving body had.
+/// Impacts that have not acted yet, each with its points and the pose that the moving body had.
 pub type Waiting = VecDeque<(Impact, Vec<Vec3>, Option<Affine3>)>;
 
 fn is_watched(avatar: &Avatar, body: &Body, mass: f32) -> bool {
@@ -43,21 +42,6 @@ pub(in crate::hub) fn watch(avatar: &Avatar, node: &AnyBody, body: &Body, mass: 
     if is_watched(avatar, body, mass) && node.get_max_contacts_reported() < CONTACTS {
         node.report_contacts(CONTACTS);
     }
-}
-
-fn reported_touches(node: &AnyBody) -> Vec<Touch> {
-    if node.is_flat() {
-        return crate::physics::flat::reported_touches(node.get_rid());
-    }
-    let Some(state) = PhysicsServer3D::singleton().body_get_direct_state(node.get_rid()) else {
-        return Vec::new();
-    };
-    let touch = |index| Touch {
-        other: InstanceId::try_from_i64(state.get_contact_collider_id(index) as i64),
-        position: state.get_contact_local_position(index).core(),
-        normal: state.get_contact_local_normal(index).core(),
-    };
-    (0..state.get_contact_count()).map(touch).collect()
 }
 
 /// The mass that a push along `normal` at a point meets.

@@ -1,16 +1,12 @@
-//! Feeds the stress solver with what rests on structures, and shows what it finds.
+//! Feeds the stress solver with what rests on structures, and applies what it finds.
 
 use std::collections::BTreeMap;
 
 use glam::Vec3;
 use godot::prelude::*;
-use sunder_core::geometry::Mesh;
-use sunder_core::scene::stress::load_mesh;
 use sunder_core::scene::{BodyId, Report, Scene};
-use sunder_core::workers::Task;
 
 use crate::convert::ToEngine;
-use crate::figure::upload;
 use crate::hub::Hub;
 use crate::hub::avatar::Role;
 use crate::physics::Touch;
@@ -19,7 +15,7 @@ use crate::physics::Touch;
 const WEIGHING_TICKS: u64 = 8;
 /// From so many moving pieces on, that is done less often.
 const CROWD: usize = 100;
-/// For a frame with room for a failure.
+/// How long the solver waits at most for a frame with time to break something.
 const MOST_TICKS_WAITED: u32 = 3;
 /// A lighter thing, in kg, loads nothing.
 const LEAST_LOAD: f32 = 20.0;
@@ -44,8 +40,6 @@ pub struct Stress {
     blows: Loads,
     /// Bodies whose loads the core must be told again.
     untold: Vec<BodyId>,
-    painting: Vec<(BodyId, Task<Mesh>)>,
-    painted: Vec<BodyId>,
 }
 
 impl Stress {
@@ -193,35 +187,6 @@ impl Hub {
     pub(in crate::hub) fn apply_stress(&self, advance: fn(&mut Scene) -> Vec<Report>) {
         let reports = advance(&mut self.scene.borrow_mut());
         reports.into_iter().for_each(|report| self.run_rules(|_, _| report));
-    }
-
-    /// Draws standing bodies in the colors of their load while `show_stress` is on.
-    pub(in crate::hub) fn show_stress(&self, waits: bool) {
-        let views = self.scene.borrow_mut().take_stress_views();
-        let (mut stress, is_shown) = (self.stress.borrow_mut(), self.options.borrow().stress.is_shown);
-        for (id, view) in views {
-            stress.painting.retain(|(older, _)| *older != id);
-            stress.painting.push((id, self.scene.borrow().workers.spawn_urgent(move || load_mesh(&view))));
-        }
-        let mut overlays = Vec::new();
-        stress.painting.retain(|(id, task)| {
-            let mesh = if waits { Some(task.wait()) } else { task.poll() };
-            mesh.map(|mesh| overlays.push((*id, mesh.ok()))).is_none()
-        });
-        stress.painted.extend(overlays.iter().map(|(id, _)| *id));
-        stress.painted.sort_unstable();
-        stress.painted.dedup();
-        let has_view = |id| {
-            is_shown
-                && self.scene.borrow().body(id).is_some_and(|body| !body.is_free && !body.grid().is_empty())
-        };
-        overlays.extend(stress.painted.extract_if(.., |id| !has_view(*id)).map(|id| (id, None)));
-        drop(stress);
-        for (avatar, mesh) in overlays.into_iter().filter_map(|(id, mesh)| Some((self.avatar(id)?, mesh))) {
-            if let (Some(node), Some(figure)) = (avatar.voxel_node(), avatar.figure()) {
-                figure.borrow_mut().set_overlay(&mut node.upcast(), mesh.as_ref().and_then(upload));
-            }
-        }
     }
 
     pub fn bonds(&self, id: BodyId) -> Array<VarDictionary> {

@@ -4,62 +4,21 @@
 use std::collections::BTreeMap;
 
 use glam::Vec3;
-use godot::classes::{
-    PhysicsServer3D, PhysicsTestMotionParameters3D, PhysicsTestMotionResult3D, RigidBody3D, VehicleBody3D,
-    VehicleWheel3D,
-};
 use godot::prelude::*;
 use sunder_core::scene::Impact;
 use sunder_core::space::Motion;
 
 use super::impacts::JOLT;
-use crate::convert::{ToCore, ToEngine};
+use crate::convert::ToCore;
 use crate::hub::Hub;
-use crate::physics::Touch;
-use crate::twin::{AnyBody, AnyRigid, Twin};
+use crate::physics::feel;
+use crate::twin::{AnyBody, AnyRigid};
 
-/// How far around a body its touches are felt for, in meters.
-const FEELER: f32 = 0.04;
 /// Each feel is a shape query. Past so many in a tick, the lightest knocks and loads are left out.
 const FEELS_IN_TICK: usize = 16;
 
-/// Each with its motion in the last step.
+/// The game's rigid bodies, each with its motion in the last step.
 pub type Visitors = BTreeMap<InstanceId, Motion>;
-
-/// `rebound` is how far the body may have bounced off, and which way it came from.
-fn feel(body: &AnyRigid, rebound: Vec3) -> Vec<Touch> {
-    let body = match body {
-        Twin::Solid(body) => body,
-        Twin::Flat(body) => return crate::physics::flat::feel(body, rebound.engine(), FEELER),
-    };
-    let (mut probe, outcome) = (PhysicsTestMotionParameters3D::new_gd(), PhysicsTestMotionResult3D::new_gd());
-    probe.set_from(body.get_global_transform());
-    probe.set_motion(rebound.engine());
-    probe.set_margin(FEELER);
-    probe.set_max_collisions(8);
-    probe.set_recovery_as_collision_enabled(true);
-    PhysicsServer3D::singleton().body_test_motion_ex(body.get_rid(), &probe).result(&outcome).done();
-    let touch = |index| Touch {
-        other: InstanceId::try_from_i64(outcome.get_collider_id_ex().collision_index(index).done() as i64),
-        position: outcome.get_collision_point_ex().collision_index(index).done().core(),
-        normal: outcome.get_collision_normal_ex().collision_index(index).done().core(),
-    };
-    (0..outcome.get_collision_count()).map(touch).chain(wheel_touches(body)).collect()
-}
-
-/// A vehicle stands on rays, which no shape test sees.
-fn wheel_touches(body: &Gd<RigidBody3D>) -> Vec<Touch> {
-    let Ok(vehicle) = body.clone().try_cast::<VehicleBody3D>() else { return Vec::new() };
-    let touch = |wheel: Gd<VehicleWheel3D>| {
-        let other = wheel.get_contact_body().filter(|_| wheel.is_in_contact())?.instance_id();
-        Some(Touch {
-            other: Some(other),
-            position: wheel.get_contact_point().core(),
-            normal: wheel.get_contact_normal().core(),
-        })
-    };
-    vehicle.get_children().iter_shared().filter_map(|child| touch(child.try_cast().ok()?)).collect()
-}
 
 impl Hub {
     pub fn note_node(&self, node: &Gd<Node>) {

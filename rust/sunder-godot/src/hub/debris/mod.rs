@@ -1,5 +1,6 @@
 //! Retires pieces: for the caps, when their time is up, and when they leave the level.
 
+mod patches;
 pub mod pool;
 pub mod rubble;
 
@@ -51,9 +52,15 @@ pub struct Leaving {
 }
 
 /// Stops a node from being seen or felt, where it cannot leave the tree yet.
-pub fn put_out_of_play(node: &mut AnyBody) {
+fn put_out_of_play(node: &mut AnyBody) {
     node.set_visible(false);
     make_ghost(node);
+}
+
+/// Takes a node out of play now, and frees it at the end of the frame.
+pub fn discard(mut node: AnyBody) {
+    put_out_of_play(&mut node);
+    node.queue_free();
 }
 
 fn make_ghost(node: &mut AnyBody) {
@@ -138,10 +145,7 @@ impl Hub {
             if !avatar.is_gone() || reparented.is_some() {
                 let node = avatar.node().or(reparented).filter(|node| node.is_inside_tree());
                 hub.expel(avatar.id);
-                if let Some(mut node) = node {
-                    put_out_of_play(&mut node);
-                    node.queue_free();
-                }
+                node.into_iter().for_each(discard);
             }
         });
     }
@@ -153,7 +157,7 @@ impl Hub {
 
     fn pieces_where(&self, is_wanted: impl Fn(&sunder_core::scene::Body) -> bool) -> Vec<Rc<Avatar>> {
         let scene = self.scene.borrow();
-        let mut pieces = self.avatars_of(&scene.body_ids());
+        let mut pieces = self.all_avatars();
         pieces.retain(|avatar| avatar.is_piece && scene.body(avatar.id).is_some_and(&is_wanted));
         pieces
     }

@@ -5,7 +5,9 @@ use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 
 use crate::convert::List;
-use crate::hub::{Hub, emit};
+use crate::hub::Hub;
+use crate::hub::avatar::Avatar;
+use crate::hub::signals::emit;
 use crate::nodes::DestructibleVoxel;
 use crate::resources::DestructibleModel;
 use crate::twin::{AnyBody, Dimension, Embodied};
@@ -17,6 +19,11 @@ pub struct Pool {
     ready: Vec<AnyBody>,
     /// Still in the tree: a body cannot leave it during a physics callback.
     returned: Vec<AnyBody>,
+}
+
+/// A script may have kept a returned node, and freed it or added it again.
+fn is_unused(node: &AnyBody) -> bool {
+    node.is_instance_valid() && node.get_parent().is_none()
 }
 
 fn mark_as_piece(node: &mut AnyBody) {
@@ -114,7 +121,7 @@ pub fn return_to_pool(node: &impl Embodied) -> Result<(), String> {
         hub.bid_farewell(&avatar);
         if let Some(mut node) = avatar.node() {
             hub.expel(id);
-            crate::hub::debris::put_out_of_play(&mut node);
+            super::put_out_of_play(&mut node);
             hub.pool.borrow_mut().returned.push(node);
             hub.schedule_landing();
         }
@@ -123,17 +130,14 @@ pub fn return_to_pool(node: &impl Embodied) -> Result<(), String> {
 }
 
 impl Hub {
-    pub(in crate::hub) fn bid_farewell(&self, avatar: &crate::hub::avatar::Avatar) {
+    pub(in crate::hub) fn bid_farewell(&self, avatar: &Avatar) {
         avatar.node().inspect(|node| emit(node, "retiring", &[]));
         avatar.node().inspect(|node| emit(&self.node(), "piece_retired", &[node.to_variant()]));
     }
 
     pub(in crate::hub) fn node_from_pool(&self) -> AnyBody {
         let next = || self.pool.borrow_mut().ready.pop();
-        // A script may have kept a returned node, and freed it or added it again.
-        std::iter::from_fn(next)
-            .find(|node| node.is_instance_valid() && node.get_parent().is_none())
-            .unwrap_or_else(|| new_piece(self.dimension))
+        std::iter::from_fn(next).find(is_unused).unwrap_or_else(|| new_piece(self.dimension))
     }
 
     pub fn take_piece(&self, model: Gd<DestructibleModel>) -> Gd<DestructibleVoxel> {
@@ -151,7 +155,7 @@ impl Hub {
     /// For `validate`.
     pub(in crate::hub) fn has_live_node_in_pool(&self) -> bool {
         let pool = self.pool.borrow();
-        let unused = pool.ready.iter().filter(|node| node.is_instance_valid() && node.get_parent().is_none());
+        let unused = pool.ready.iter().filter(|node| is_unused(node));
         unused.clone().any(|node| node.place().is_some() || !node.is_piece())
             || unused.clone().map(AnyBody::instance_id).collect::<sunder_core::Set<_>>().len()
                 < unused.count()
@@ -178,10 +182,7 @@ impl Hub {
         let (size, refill) = (self.options.borrow().pool_size, self.options.borrow().pool_refill);
         let ready = &mut self.pool.borrow_mut().ready;
         // The oldest go, so that a node that has just been returned is the next one taken.
-        ready
-            .drain(..ready.len().saturating_sub(size))
-            .filter(|node| node.is_instance_valid() && node.get_parent().is_none())
-            .for_each(AnyBody::free);
+        ready.drain(..ready.len().saturating_sub(size)).filter(is_unused).for_each(AnyBody::free);
         if !self.avatars.borrow().is_empty() {
             let missing = size.saturating_sub(ready.len()).min(refill);
             ready.splice(..0, std::iter::repeat_with(|| new_piece(self.dimension)).take(missing));
@@ -189,11 +190,6 @@ impl Hub {
     }
 
     pub(in crate::hub) fn empty_pool(&self) {
-        self.pool
-            .take()
-            .ready
-            .into_iter()
-            .filter(|node| node.is_instance_valid() && node.get_parent().is_none())
-            .for_each(AnyBody::free);
+        self.pool.take().ready.into_iter().filter(is_unused).for_each(AnyBody::free);
     }
 }

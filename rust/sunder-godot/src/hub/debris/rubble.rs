@@ -1,68 +1,27 @@
-//! Pieces that have come to rest: frozen, so that physics skips them, and drawn a patch at a time.
+//! Pieces that have come to rest: frozen, so that physics skips them.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use glam::{Affine3, IVec3};
-use godot::classes::MeshInstance3D;
-use godot::classes::node::InternalMode;
 use godot::prelude::*;
 use sunder_core::Map;
 use sunder_core::debris::TICKS_BETWEEN_LOOKS;
-use sunder_core::geometry::{Fit, Mesh};
+use sunder_core::geometry::Mesh;
 use sunder_core::scene::BodyId;
 use sunder_core::space::{Aabb, Motion};
 use sunder_core::voxels::CellBox;
 use sunder_core::workers::Task;
 
-use crate::convert::ToEngine;
-use crate::figure::{Look, upload};
+use super::patches::{PATCH, Patch, PatchKey};
 use crate::hub::Hub;
 use crate::hub::avatar::{Avatar, Role};
+use crate::hub::landing::cargo::joints_on;
 
-/// The side of a patch, in meters. Any change draws all its pieces one by one for a while.
-const PATCH: f32 = 8.0;
-/// Seconds without a change before a patch is merged.
-const QUIET_TIME: f32 = 0.5;
 /// A larger piece is worth a draw call of its own.
 const MOST_MERGED_CHUNKS: usize = 27;
 const FREEZES_IN_TICK: usize = 8;
 /// Things this near, in meters, may be holding a piece.
 const TOUCH: f32 = 0.04;
-
-#[derive(Clone, PartialEq, Eq, Hash)]
-struct PatchKey {
-    parent: InstanceId,
-    place: IVec3,
-    look: Look,
-}
-
-#[derive(Default)]
-struct Patch {
-    members: BTreeMap<BodyId, Rc<Avatar>>,
-    /// The mesh, and the members that it draws.
-    merged: Option<(Gd<MeshInstance3D>, Vec<Rc<Avatar>>)>,
-}
-
-impl Patch {
-    fn unmerge(&mut self) {
-        let Some((mut instance, members)) = self.merged.take() else { return };
-        if instance.is_instance_valid() {
-            instance.hide();
-            instance.queue_free();
-        }
-        members
-            .iter()
-            .filter_map(|member| member.figure())
-            .for_each(|figure| figure.borrow_mut().view.set_hidden(false));
-    }
-}
-
-impl Drop for Patch {
-    fn drop(&mut self) {
-        self.unmerge();
-    }
-}
 
 struct Resting {
     patch: Option<PatchKey>,
@@ -72,10 +31,10 @@ struct Resting {
 #[derive(Default)]
 pub struct Rubble {
     resting: Map<BodyId, Resting>,
-    patches: Map<PatchKey, Patch>,
+    pub(super) patches: Map<PatchKey, Patch>,
     /// Patches that have changed, with the seconds since.
-    changed: Vec<(PatchKey, f32)>,
-    merging: Option<(PatchKey, Task<Mesh>)>,
+    pub(super) changed: Vec<(PatchKey, f32)>,
+    pub(super) merging: Option<(PatchKey, Task<Mesh>)>,
     /// The pieces on each of the game's colliders, by RID. Nothing announces that one has gone.
     grounds: BTreeMap<u64, BTreeSet<BodyId>>,
     checks: usize,
@@ -156,7 +115,7 @@ impl Hub {
         let may_freeze = self.options.borrow().settle_rubble;
         let mut tries = 0;
         for (bounds, is_sleeping, avatar) in settled {
-            let is_alone = avatar.role.get() == Role::Dynamic && avatar.riders.borrow().is_empty();
+            let is_alone = avatar.moves_alone();
             if may_freeze && is_alone && tries >= FREEZES_IN_TICK {
                 continue;
             }
@@ -191,9 +150,7 @@ impl Hub {
             }
         }
         *tries += 1;
-        let Some(node) =
-            avatar.node().filter(|node| crate::hub::landing::cargo::joints_on::<Node>(node).is_empty())
-        else {
+        let Some(node) = avatar.node().filter(|node| joints_on::<Node>(node).is_empty()) else {
             return Footing::Movable;
         };
         let shapes = self.foreign_shapes(bounds.grown(TOUCH), node.get_collision_mask());
@@ -205,7 +162,7 @@ impl Hub {
     /// For a piece that is known to lie still.
     pub(in crate::hub) fn lay_to_rest(&self, avatar: &Rc<Avatar>) {
         let (Some(mut node), Some(body)) = (avatar.landed_node(), self.snapshot(avatar.id)) else { return };
-        let is_alone = avatar.role.get() == Role::Dynamic && avatar.riders.borrow().is_empty();
+        let is_alone = avatar.moves_alone();
         if is_alone && self.is_puppet(avatar.id) {
             return self.freeze(avatar, body.world_bounds(), Vec::new());
         } else if is_alone && self.options.borrow().settle_rubble {
@@ -333,60 +290,5 @@ impl Hub {
         let unsupported = if is_there { BTreeSet::new() } else { pieces.clone() };
         drop(rubble);
         unsupported.into_iter().for_each(|id| self.thaw(id));
-    }
-
-    fn merge_a_patch(&self, seconds: f32) {
-        let mut rubble = self.rubble.borrow_mut();
-        rubble.changed.iter_mut().for_each(|(_, quiet)| *quiet += seconds);
-        if let Some(mesh) = rubble.merging.as_ref().and_then(|(_, task)| task.poll()) {
-            let key = rubble.merging.take().map(|(key, _)| key);
-            drop(rubble);
-            return key.zip(mesh.ok()).into_iter().for_each(|(key, mesh)| self.show_patch(&key, &mesh));
-        }
-        if rubble.merging.is_some() || rubble.changed.first().is_none_or(|(_, quiet)| *quiet < QUIET_TIME) {
-            return;
-        }
-        let (key, _) = rubble.changed.remove(0);
-        let Some(patch) = rubble.patches.get(&key).filter(|patch| patch.members.len() > 1) else { return };
-        let (scene, to_patch) =
-            (self.scene.borrow(), Affine3::from_translation(-key.place.as_vec3() * PATCH));
-        let bodies: Vec<_> = patch.members.keys().filter_map(|&id| scene.snapshot(id)).collect();
-        let task = scene.workers.spawn_urgent(move || {
-            let mut mesh = Mesh::default();
-            for body in bodies {
-                let job = body.tile_job(Fit::None);
-                body.tiling
-                    .tiles_of(body.grid())
-                    .into_iter()
-                    .for_each(|tile| mesh.append(job.build(tile).mesh, &(to_patch * body.pose)));
-            }
-            mesh
-        });
-        rubble.merging = Some((key, task));
-    }
-
-    fn show_patch(&self, key: &PatchKey, mesh: &Mesh) {
-        let (Ok(mut parent), Some(mesh)) = (Gd::<Node>::try_from_instance_id(key.parent), upload(mesh))
-        else {
-            return;
-        };
-        let mut instance = MeshInstance3D::new_alloc();
-        instance.set_mesh(&mesh);
-        instance.set_as_top_level(true);
-        instance.set_position((key.place.as_vec3() * PATCH).engine());
-        key.look.apply(&mut instance);
-        match self.rubble.borrow_mut().patches.get_mut(key) {
-            None => return instance.free(),
-            Some(patch) => {
-                patch.unmerge();
-                patch
-                    .members
-                    .values()
-                    .filter_map(|member| member.figure())
-                    .for_each(|figure| figure.borrow_mut().view.set_hidden(true));
-                patch.merged = Some((instance.clone(), patch.members.values().cloned().collect()));
-            }
-        }
-        parent.add_child_ex(&instance).internal(InternalMode::BACK).done();
     }
 }

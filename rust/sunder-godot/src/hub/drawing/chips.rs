@@ -31,9 +31,9 @@ struct Batch {
 #[derive(Default)]
 pub struct ChipView {
     batches: Vec<Batch>,
-    /// That of each lineage which has chips. They may outlive its node.
+    /// The look of each lineage that has chips, which may outlive its node.
     looks: Map<BodyId, Look>,
-    /// In their place, in 2D.
+    /// What 2D has in place of `batches`.
     squares: Option<FlatChips>,
     /// The latest places that were asked about, each with the ground under it.
     floors: Vec<(Vec3, Option<f32>)>,

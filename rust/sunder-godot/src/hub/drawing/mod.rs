@@ -2,3 +2,4 @@
 
 pub mod chips;
 mod effects;
+pub mod stress;

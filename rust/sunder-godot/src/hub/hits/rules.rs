@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use sunder_core::scene::Report;
 
-use crate::convert::OrReport;
+use crate::convert::{OrReport, report_error};
 use crate::hub::Hub;
 use crate::hub::avatar::Avatar;
 
@@ -39,7 +39,7 @@ impl Hub {
         answer.try_to().unwrap_or_else(|_| {
             if let Some(mut node) = avatar.voxel_node().filter(|_| !check.is_null()) {
                 let cause = format!("`require_check` gave {answer}, but must take (source, attached) and return a bool. It is unset");
-                Err::<(), _>(cause).or_report(&node);
+                report_error(&node, &cause);
                 node.set("require_check", &Callable::invalid().to_variant());
             }
             true

@@ -8,12 +8,13 @@ use godot::classes::Joint3D;
 use godot::prelude::*;
 use sunder_core::scene::BodyId;
 
-use super::embody::Plan;
+use super::plan::Plan;
 use crate::convert::{ToCore, ToEngine};
 use crate::hub::Hub;
-use crate::hub::avatar::{Avatar, Role};
+use crate::hub::avatar::Avatar;
 use crate::hub::bodies::ragdolls::RAGDOLL_GROUP;
 use crate::nodes::{BodyNode, DestructibleVoxel};
+use crate::tree::listeners;
 use crate::twin::AnyBody;
 
 /// How a joint holds a body.
@@ -53,13 +54,10 @@ pub fn joints_on<T: Inherits<Node>>(node: &Node) -> Vec<Gd<T>> {
     if !node.has_connections("tree_exiting") {
         return Vec::new();
     }
-    let listener = |connection: VarDictionary| {
-        connection.get("callable")?.try_to::<Callable>().ok()?.object()?.try_cast().ok()
-    };
-    node.get_signal_connection_list("tree_exiting")
-        .iter_shared()
-        .filter_map(listener)
-        .filter(|it: &Gd<Node>| it.is_inside_tree() && (it.is_class("Joint3D") || it.is_class("Joint2D")))
+    listeners(node, "tree_exiting")
+        .into_iter()
+        .filter_map(|listener| listener.try_cast::<Node>().ok())
+        .filter(|it| it.is_inside_tree() && (it.is_class("Joint3D") || it.is_class("Joint2D")))
         .filter_map(|joint| joint.try_cast().ok())
         .collect()
 }
@@ -90,9 +88,9 @@ impl Hub {
         if avatar.pivots.borrow().is_empty() {
             return;
         }
-        let carrier = if let Role::Rider(carrier) = avatar.role.get() { carrier } else { avatar.id };
+
         let (Some(mover), Some(body)) = (
-            self.avatar(carrier).and_then(|carrier| carrier.landed_node()?.solid()),
+            self.avatar(avatar.mover()).and_then(|carrier| carrier.landed_node()?.solid()),
             self.snapshot(avatar.id),
         ) else {
             return;

@@ -2,171 +2,35 @@
 
 use std::rc::Rc;
 
-use glam::{Affine3, Mat3};
 use godot::prelude::*;
 use sunder_core::debris::{LARGE_ISLAND, SMALL_DEBRIS};
-use sunder_core::geometry::{Fit, TileGeometry, TileJob, Tiling};
-use sunder_core::scene::{Body, BodyId, Kick, State};
+use sunder_core::geometry::{Fit, TileJob};
+use sunder_core::scene::{Body, State};
 use sunder_core::space::{Motion, orientation};
-use sunder_core::voxels::Key;
 
+use super::pieces::{bake_scale, transform_of};
+use super::plan::Plan;
 use crate::convert::{ToCore, ToEngine};
-use crate::figure::{ColliderMode, Tile, Tiles};
+use crate::hub::Hub;
 use crate::hub::avatar::{Arrival, Avatar, Role};
-use crate::hub::{Hub, ancestor, emit};
+use crate::hub::contacts::impacts;
+use crate::hub::signals::emit;
 use crate::nodes::VoxelGroup;
+use crate::tree::ancestor;
 use crate::twin::AnyBody;
 
-/// What one body is to become, as of the moment when its tiles were asked for.
-pub struct Plan {
-    pub avatar: Rc<Avatar>,
-    pub is_fragment: bool,
-    pub is_empty: bool,
-    pub geometry: Vec<(Key, TileGeometry)>,
-    pub tiles: Tiles,
-    role: Role,
-    state: State,
-    riders: Vec<BodyId>,
-    pub kick: Option<Kick>,
-    motion: Motion,
-    has_new_tiles: bool,
-    /// The boxes that its node has been given ahead of time.
-    shaped: usize,
-}
+pub(in crate::hub) const LEAST_MASS: f32 = 1e-3;
+const LEAST_INERTIA: f32 = 1e-5;
 
-impl Plan {
-    pub fn of(avatar: Rc<Avatar>, body: &Body, kick: Option<Kick>, is_fragment: bool) -> Self {
-        let role = match body.carrier {
-            Some(carrier) => Role::Rider(carrier),
-            None if body.is_free && !body.tangible().is_empty() => Role::Dynamic,
-            None => Role::Standing,
-        };
-        Self {
-            avatar,
-            is_fragment,
-            is_empty: body.grid().is_empty(),
-            geometry: Vec::new(),
-            tiles: Tiles::new(),
-            role,
-            state: body.state(),
-            riders: body.riders.clone(),
-            kick,
-            motion: body.motion,
-            has_new_tiles: false,
-            shaped: 0,
-        }
-    }
-
-    pub fn show_tiles(&mut self, node: AnyBody) {
-        let Some(figure) = self.avatar.figure() else { return };
-        let mut blank = figure.borrow_mut().view.blank.take();
-        self.tiles
-            .extend(self.geometry.drain(..).map(|(key, geometry)| Tile::new(key, geometry, blank.take())));
-        self.has_new_tiles |= !self.tiles.is_empty();
-        figure.borrow_mut().view.set_intact(!self.avatar.is_altered.get());
-        node.show_tiles(&figure, std::mem::take(&mut self.tiles));
-    }
-
-    pub fn is_shaped(&self) -> bool {
-        self.shaped > 0
-    }
-
-    /// Gives an island some more of its boxes while it is outside the tree. Returns whether any are left.
-    pub fn shape_ahead(&mut self, is_jolt: bool) -> bool {
-        const BOXES_IN_STEP: usize = 48;
-        let is_ahead = self.role == Role::Dynamic && self.avatar.role.get() == Role::Unborn;
-        let node = self.avatar.voxel_node().filter(|node| is_ahead && !node.is_inside_tree());
-        let (Some(node), Some(figure)) = (node, self.avatar.figure()) else { return false };
-        let (mode @ (ColliderMode::Smart | ColliderMode::Exact), _) = self.avatar.collider() else {
-            return false;
-        };
-        let mut figure = figure.borrow_mut();
-        let mut passenger = figure.collider.as_passenger(self.avatar.id.0, mode, figure.frame());
-        let count = passenger.cuboids.len();
-        self.shaped = count.min(self.shaped + BOXES_IN_STEP);
-        passenger.cuboids.truncate(self.shaped);
-        figure.collider.apply_own(&mut node.upcast(), &[passenger], is_jolt);
-        self.shaped < count
-    }
-}
-
-pub fn fit_for(avatar: &Avatar, body: &Body) -> Fit {
-    fit_of(avatar.collider(), avatar.is_piece, body)
-}
-
-pub fn fit_of(collider: (ColliderMode, f32), is_piece: bool, body: &Body) -> Fit {
-    /// A moving body's boxes all lie on one RID, where each costs every step.
-    const MOST_MOVING_BOXES: usize = 512;
-    const MOST_ON_SMALL_PIECE: usize = 96;
-    match collider {
-        (ColliderMode::None, _) => Fit::None,
-        (ColliderMode::Smart, tightness) if body.is_free => {
-            let most_per_tile = match body.tiling {
-                Tiling::Whole if is_piece => MOST_ON_SMALL_PIECE,
-                Tiling::Whole => MOST_MOVING_BOXES,
-                _ => (MOST_MOVING_BOXES * 4 / body.grid().chunk_count().max(4)).max(4),
-            };
-            Fit::Loose { tightness: if is_piece { tightness } else { 1.0 }, most_per_tile }
-        }
-        _ => Fit::Exact,
-    }
-}
-
-/// Where a piece's node is: at its pivot, without scale.
-fn transform_of(body: &Body) -> Affine3 {
-    Affine3::from_mat3_translation(orientation(&body.pose), body.pose.transform_point3(body.pivot))
-}
-
-/// Keeps a body's scale in its meshes and shapes, for a node that will have none.
-fn bake_scale(avatar: &Avatar, node: &AnyBody, body: &Body, axes: Mat3) {
-    let unscaled = node.frame_about(body.pivot);
-    let stretch = axes.transpose() * body.pose.matrix3 * unscaled.matrix3.inverse();
-    let stretch = if stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4) { Mat3::IDENTITY } else { stretch };
-    avatar.stretch.set(stretch);
-    avatar.figure().inspect(|figure| figure.borrow_mut().set_frame(Affine3::from_mat3(stretch) * unscaled));
+fn motion_of(node: &AnyBody, body: &Body) -> Motion {
+    let (linear, angular) = (node.get_linear_velocity().core(), node.get_angular_velocity().core());
+    Motion { center: body.mass_properties().center, linear, angular }
 }
 
 impl Hub {
     pub(in crate::hub) fn tile_job(&self, body: &Body, fit: Fit) -> TileJob {
         let job = body.tile_job(fit);
         if self.is_unseen.get() { TileJob { shown: Default::default(), ..job } } else { job }
-    }
-
-    /// The node of a piece that has not landed, made and dressed, but not in the tree.
-    pub(super) fn make_node(&self, avatar: &Avatar) -> Option<AnyBody> {
-        if let Some(node) = avatar.node() {
-            return Some(node);
-        }
-        let (heritage, body) = (avatar.origin.borrow().as_ref()?.heritage.clone(), self.snapshot(avatar.id)?);
-        let mut node = self.node_from_pool();
-        heritage.give_to(&mut node, body.cell_size().min_element(), body.is_free);
-        avatar.attach(&mut node, self);
-        bake_scale(avatar, &node, &body, orientation(&body.pose));
-        Some(node)
-    }
-
-    /// A node for scripts. That of a piece that has not landed waits in the tree, frozen and unseen.
-    pub(in crate::hub) fn node_on_demand(&self, avatar: &Avatar) -> Option<AnyBody> {
-        let mut node = self.make_node(avatar)?;
-        if avatar.role.get() == Role::Unborn && node.get_parent().is_none() {
-            node.set_transform(transform_of(&*self.snapshot(avatar.id)?).engine());
-            node.hold_still(false);
-            if let Some(mut parent) = self.parent_for(avatar).filter(|parent| parent.is_node_ready()) {
-                parent.add_child(&node.to_node());
-            }
-        }
-        avatar.node()
-    }
-
-    pub(in crate::hub) fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
-        let parent =
-            Gd::<Node>::try_from_instance_id(avatar.origin.borrow().as_ref()?.heritage.parent?).ok()?;
-        (self.dimension.world_of(&*parent.get_viewport()?)?.0 == self.key).then_some(parent)
-    }
-
-    /// Whether a piece's parent is adding its own children, and can take no other.
-    pub(super) fn is_parent_busy(&self, avatar: &Avatar) -> bool {
-        self.parent_for(avatar).is_some_and(|parent| !parent.is_node_ready())
     }
 
     /// Reads where the bodies are now. Until this moment a new piece was still drawn in its source.
@@ -196,8 +60,7 @@ impl Hub {
         let mut plan = Plan { has_new_tiles: true, ..Plan::of(avatar.clone(), body, None, false) };
         if plan.role == Role::Dynamic {
             self.loosen(avatar, &mut node, body);
-            let (linear, angular) = (node.get_linear_velocity().core(), node.get_angular_velocity().core());
-            plan.motion = Motion { center: body.mass_properties().center, linear, angular };
+            plan.motion = motion_of(&node, body);
         }
         self.cast(&plan);
         self.track_debris(avatar);
@@ -226,9 +89,7 @@ impl Hub {
                     && plan.motion.linear == glam::Vec3::ZERO
                     && plan.motion.angular == glam::Vec3::ZERO
                 {
-                    let (linear, angular) =
-                        (node.get_linear_velocity().core(), node.get_angular_velocity().core());
-                    plan.motion = Motion { center: body.mass_properties().center, linear, angular };
+                    plan.motion = motion_of(&node, &body);
                 }
                 self.note_pivots(&plan.avatar);
                 self.loosen(&plan.avatar, &mut node, &body);
@@ -316,14 +177,14 @@ impl Hub {
 
     fn seat_riders(&self, plan: &Plan, carrier: &AnyBody) -> Vec<(Rc<Avatar>, Transform3D)> {
         let seat = |rider: Rc<Avatar>| {
-            let offset = world_transform(carrier).affine_inverse() * world_transform(&rider.node()?);
+            let offset = carrier.world_transform().affine_inverse() * rider.node()?.world_transform();
             Some((rider, offset))
         };
         self.avatars_of(&plan.riders).into_iter().filter_map(seat).collect()
     }
 
     fn set_moving(&self, plan: &Plan, node: &mut AnyBody, body: &Body, old_role: Role) {
-        let (whole, transform) = (self.scene.borrow().whole_mass(body.id), world_transform(node).core());
+        let (whole, transform) = (self.scene.borrow().whole_mass(body.id), node.world_transform().core());
         let mass = whole.mass.max(LEAST_MASS);
         // The engines take an inertia of zero as a request to work it out, and one near zero as a lock.
         let inertia = whole.inertia_along(transform.matrix3).max(glam::Vec3::splat(LEAST_INERTIA));
@@ -350,7 +211,7 @@ impl Hub {
         if plan.is_fragment {
             self.make_slippery(&plan.avatar, node);
         }
-        crate::hub::contacts::impacts::watch(&plan.avatar, node, body, mass);
+        impacts::watch(&plan.avatar, node, body, mass);
         if old_role == Role::Unborn && !node.is_flat() {
             node.set_freeze_enabled(false);
         } else {
@@ -372,56 +233,15 @@ impl Hub {
         }
     }
 
-    /// Puts a new piece into the tree.
-    fn deliver(&self, avatar: &Rc<Avatar>) {
-        let (parent, node) = (self.parent_for(avatar), avatar.node());
-        let (Some(origin), Some(mut node)) = (avatar.origin.take(), node) else { return };
-        // Not before now: each notification costs a system call.
-        node.set_notify_local_transform(true);
-        // Entering the tree resets interpolation by itself.
-        let was_in_tree = node.get_parent().is_some();
-        match parent.filter(|_| !was_in_tree) {
-            Some(mut parent) => parent.add_child(&node.to_node()),
-            None => node.force_update_transform(),
-        }
-        let Some(mut node) = avatar.landed_node() else { return };
-        if avatar.role.get() == Role::Standing {
-            // What still stands moves with its parent, as its source does.
-            node.set_as_top_level(false);
-            self.watch_parent(avatar, &node);
-            let carries_riders = node.is_kinematic();
-            node.hold_still(carries_riders);
-        }
-        if was_in_tree {
-            node.reset_physics_interpolation();
-        }
-        self.hand_over(origin.cargo, avatar);
-        if origin.arrival == Arrival::Resting {
-            self.lay_to_rest(avatar);
-        }
-        let avatar = avatar.clone();
-        self.announce(move |hub| {
-            _ = avatar.node().inspect(|node| emit(&hub.node(), "piece_spawned", &[node.to_variant()]))
-        });
-    }
-
     pub(in crate::hub) fn announce_state(&self, avatar: Rc<Avatar>, state: State) {
         self.announce(move |_| {
             avatar.node().inspect(|node| emit(node, "state_changed", &[(state as i32).to_variant()]));
             if let Some(node) =
                 avatar.voxel_node().filter(|_| state == State::Disconnected && !avatar.is_piece)
             {
-                ancestor::<VoxelGroup>(&node.clone().upcast())
+                ancestor::<VoxelGroup>(&node)
                     .inspect(|group| emit(group, "member_detached", &[node.to_variant()]));
             }
         });
     }
-}
-
-pub(in crate::hub) const LEAST_MASS: f32 = 1e-3;
-const LEAST_INERTIA: f32 = 1e-5;
-
-/// A piece that is not in the tree yet is top-level, so its own transform is its global one.
-fn world_transform(node: &AnyBody) -> Transform3D {
-    if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() }
 }

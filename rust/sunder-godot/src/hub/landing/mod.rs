@@ -2,9 +2,13 @@
 //! one landing. Its tiles are built, then uploaded; then its meshes, colliders and islands go in at
 //! once, so that nothing blinks or shows twice; then its fragments follow.
 
+mod advance;
 pub mod cargo;
 pub mod embody;
 pub mod outcome;
+mod pieces;
+pub mod plan;
+mod seal;
 pub mod waking;
 
 use std::collections::VecDeque;
@@ -12,42 +16,26 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use sunder_core::Set;
-use sunder_core::geometry::{TileGeometry, TileJob};
+use sunder_core::geometry::TileGeometry;
 use sunder_core::scene::{BodyId, Changes, Kick};
 use sunder_core::space::Aabb;
 use sunder_core::voxels::Key;
-use sunder_core::workers::{Task, contained, map_on_current_pool};
+use sunder_core::workers::Task;
 
-use super::avatar::{Arrival, Avatar, Origin, Role};
-use super::{Hub, emit};
-use crate::figure::Tile;
+use super::Hub;
+use super::avatar::{Arrival, Avatar, Origin};
+use crate::convert::OrReport;
 use crate::nodes::Heritage;
-use embody::{Plan, fit_for};
 use outcome::Outcome;
+use plan::Plan;
 
-/// Up to this many chunks, building costs less than the frame that a worker's answer would take.
-const MOST_CHUNKS_IN_PLACE: usize = 256;
 /// Handlers that answer each landing with another hit must not keep `flush` from returning.
 const MOST_FLUSH_ROUNDS: usize = 64;
 
 /// More effects in one frame cannot be told apart.
 const MOST_CUES: usize = 32;
 
-/// The tiles that one hit on one body needs at most. They are uploaded whatever the time.
-const LEAST_STEPS: usize = 8;
-
-/// So many fragments of hits land in a frame whatever the time, so that a slow machine keeps up.
-const LEAST_FRAGMENTS: usize = 4;
-
-/// A body costs a commit as much as this many of its tiles.
-const TILES_PER_BODY: u32 = 2;
-
-/// A script's hit that changes more tiles would take many frames to show within the budget.
-const MOST_ORDINARY_TILES: usize = 64;
-/// It gets so many budgets a frame instead, until it is committed.
-const BUDGETS_OF_LARGE_HIT: u32 = 3;
-
-/// Two frames, as there are two chances to land in each.
+/// How often a landing may be put off before it is overdue: two frames, with two chances in each.
 const PATIENCE: u8 = 4;
 
 type Built = VecDeque<(usize, Key, TileGeometry)>;
@@ -62,7 +50,7 @@ struct Landing {
     is_committed: bool,
     /// A script waits for one of its outcomes.
     is_asked_for: bool,
-    /// And it has more than `MOST_ORDINARY_TILES`.
+    /// It is asked for, and changes too many tiles to show soon within the budget.
     is_large_hit: bool,
     /// How often it may yet step back in a full frame before it is overdue. Only what no script has
     /// asked for does.
@@ -88,12 +76,6 @@ pub struct Landings {
 }
 
 impl Landing {
-    /// The work of its commit, in changes of one tile.
-    fn commit_size(&self) -> u32 {
-        let plans = self.plans.iter().filter(|plan| !plan.is_fragment);
-        plans.map(|plan| TILES_PER_BODY + plan.tiles.len() as u32).sum()
-    }
-
     fn ids(&self) -> impl Iterator<Item = BodyId> {
         self.plans.iter().chain(&self.fragments).map(|plan| plan.avatar.id)
     }
@@ -149,7 +131,7 @@ impl Hub {
         self.schedule_landing();
     }
 
-    /// Has a body embodied anew.
+    /// Has the next landing bring a body's node up to date, also if none of its voxels has changed.
     pub(super) fn touch(&self, id: BodyId) {
         self.touch_tiles(id, Vec::new());
     }
@@ -209,7 +191,7 @@ impl Hub {
 
     pub fn flush(&self) {
         let _timed = self.clock.timed();
-        let Some(_nested) = crate::convert::OrReport::or_report(self.nested(), &self.node()) else { return };
+        let Some(_nested) = self.nested().or_report(&self.node()) else { return };
         for _ in 0..MOST_FLUSH_ROUNDS {
             self.catch_up();
             // A fault is named by the next tick.
@@ -280,223 +262,5 @@ impl Hub {
         drop(running);
         self.make_announcements();
         self.recycle();
-    }
-
-    /// Makes a landing of what has changed, and starts to build its tiles.
-    fn seal(&self, is_budgeted: bool) {
-        self.absorb_changes();
-        let mut landings = self.landings.borrow_mut();
-        let (mut changes, outcomes) =
-            (std::mem::take(&mut landings.open), std::mem::take(&mut landings.open_outcomes));
-        drop(landings);
-        if changes.is_empty() && outcomes.is_empty() {
-            return;
-        }
-        let scene = self.scene.borrow();
-        let ids: Vec<_> = changes.tiles.keys().chain(changes.kicks.keys()).copied().collect();
-        ids.into_iter()
-            .flat_map(|id| scene.whole_of(id).take(1).chain([id]))
-            .for_each(|id| _ = changes.tiles.entry(id).or_default());
-
-        let fragments: Set<_> =
-            changes.births.iter().filter(|birth| birth.is_fragment).map(|birth| birth.id).collect();
-        let (mut plans, mut jobs, mut tiles, mut chunks) = (Vec::new(), Vec::<TileJob>::new(), Vec::new(), 0);
-        for (id, mut keys) in changes.tiles {
-            let (Some(avatar), Some(body)) = (self.avatar(id), scene.body(id)) else { continue };
-            let fit = fit_for(&avatar, body);
-            if avatar.fit.replace(Some(fit)).is_none_or(|old| !old.is_like(fit)) {
-                keys.extend(body.tiling.tiles_of(body.grid()));
-            }
-            keys.sort_unstable();
-            keys.dedup();
-            if !keys.is_empty() {
-                chunks += body.tiling.chunks_in(keys.len(), body.grid());
-                tiles.extend(keys.into_iter().map(|key| (plans.len(), jobs.len(), key)));
-                jobs.push(self.tile_job(body, fit));
-            }
-            plans.push(Plan::of(avatar, body, changes.kicks.get(&id).copied(), fragments.contains(&id)));
-        }
-        let is_asked_for = outcomes.iter().any(|outcome| outcome.result.is_some());
-        let is_large_hit =
-            is_asked_for && tiles.len() - fragments.len().min(tiles.len()) > MOST_ORDINARY_TILES;
-        let is_short_of_time = self.clock.claimed() > self.options.borrow().frame_budget / 3;
-        let most_in_place =
-            if is_budgeted && is_short_of_time && !is_asked_for { 0 } else { MOST_CHUNKS_IN_PLACE };
-        let build = move || {
-            let build = |&(plan, job, key): &(_, usize, _)| contained(|| (plan, key, jobs[job].build(key)));
-            map_on_current_pool(&tiles, build).into_iter().flatten().collect::<Built>()
-        };
-        let (built, building) = if chunks <= most_in_place {
-            (build(), None)
-        } else {
-            (Built::new(), Some(scene.workers.spawn_urgent(build)))
-        };
-        let emptied = plans
-            .iter()
-            .filter(|plan| plan.is_empty && plan.avatar.is_piece)
-            .map(|plan| plan.avatar.clone())
-            .collect();
-        self.landings.borrow_mut().queue.push_back(Landing {
-            plans,
-            building,
-            built,
-            shaped: 0,
-            is_committed: false,
-            is_asked_for,
-            is_large_hit,
-            polls: 0,
-            commit_waits: 0,
-            patience: PATIENCE,
-            fragments: VecDeque::new(),
-            vacated: changes.vacated,
-            destroyed: self.avatars_of(&changes.destroyed),
-            emptied,
-            outcomes,
-        });
-    }
-
-    /// The time of the frame at which a landing stops.
-    fn deadline_for(&self, landing: &Landing, is_first: bool) -> Duration {
-        let (clock, budget) = (&self.clock, self.options.borrow().frame_budget);
-        if landing.is_large_hit && !landing.is_committed {
-            budget * BUDGETS_OF_LARGE_HIT
-        } else if landing.is_asked_for && is_first && clock.is_first_landing() {
-            // However late it is, an ordinary hit has the time to be seen in this frame.
-            clock.deadline(budget).max(clock.spent() + budget / 8)
-        } else if landing.patience == 0 {
-            clock.overdue_deadline(budget)
-        } else {
-            clock.deadline(budget)
-        }
-    }
-
-    /// Returns whether the landing is done.
-    fn advance(&self, landing: &mut Landing, is_budgeted: bool, is_first: bool) -> bool {
-        let deadline = if is_budgeted { self.deadline_for(landing, is_first) } else { Duration::MAX };
-        let is_late = || self.clock.spent() > deadline;
-        if is_late() && !landing.is_asked_for {
-            landing.patience = landing.patience.saturating_sub(1);
-            return false;
-        }
-        if let Some(task) = &landing.building {
-            // Once it is overdue, the rest of the budget goes into waiting for it.
-            landing.polls += 1;
-            let time = if landing.polls > PATIENCE.into() {
-                deadline.saturating_sub(self.clock.spent())
-            } else {
-                Duration::ZERO
-            };
-            let Some(built) = (if is_budgeted { task.wait_for(time) } else { Some(task.wait()) }) else {
-                return false;
-            };
-            landing.built = crate::convert::OrReport::or_report(built, &self.node()).unwrap_or_default();
-            landing.building = None;
-        }
-        if !landing.is_committed {
-            let is_parent_busy =
-                !is_budgeted && landing.plans.iter().any(|plan| self.is_parent_busy(&plan.avatar));
-            if is_parent_busy || !self.prepare(landing, deadline) {
-                return false;
-            }
-            let size = landing.commit_size();
-            if self.should_wait_to_commit(landing, size, deadline) {
-                return false;
-            }
-            self.clock.commit_pace.measure(size, || self.commit(landing));
-        }
-        let (clock, most_fragments) = (&self.clock, self.options().pieces_per_frame);
-        let has_room = || !is_budgeted || clock.spawned.get() < most_fragments;
-        while has_room() && (!is_late() || (landing.is_asked_for && clock.spawned.get() < LEAST_FRAGMENTS)) {
-            let Some(mut plan) = landing.fragments.pop_front() else { break };
-            self.clock.spawned.set(self.clock.spawned.get() + 1);
-            self.embody(std::slice::from_mut(&mut plan));
-        }
-        landing.outcomes.iter_mut().for_each(|outcome| outcome.tell_progress(self));
-        if landing.fragments.is_empty() {
-            landing.outcomes.drain(..).for_each(|outcome| self.announce(|hub| outcome.finish(hub)));
-            landing.emptied.drain(..).for_each(|avatar| self.retire(avatar));
-        }
-        landing.fragments.is_empty()
-    }
-
-    /// A commit cannot be split, so one that does not fit looks for a frame with more room.
-    fn should_wait_to_commit(&self, landing: &mut Landing, size: u32, deadline: Duration) -> bool {
-        let is_ordinary_hit = landing.is_asked_for && size <= 2 * TILES_PER_BODY + LEAST_STEPS as u32;
-        if is_ordinary_hit || self.clock.spent() + self.clock.commit_pace.time_for(size) <= deadline {
-            return false;
-        }
-        if landing.is_large_hit {
-            return self.clock.spent() > deadline / 4;
-        } else if landing.commit_waits < PATIENCE {
-            landing.commit_waits += 1;
-            landing.patience = 0;
-            return true;
-        }
-        !self.clock.claim_overrun()
-    }
-
-    /// Makes the meshes, nodes and shapes that the commit needs. Returns whether all is ready.
-    fn prepare(&self, landing: &mut Landing, deadline: Duration) -> bool {
-        let (mut steps, least_steps) = (0, if landing.is_asked_for { LEAST_STEPS } else { 0 });
-        let mut must_wait = || {
-            steps += 1;
-            steps > least_steps && self.clock.spent() > deadline
-        };
-        while let Some((index, key, geometry)) = landing.built.pop_front() {
-            let plan = &mut landing.plans[index];
-            if plan.is_fragment {
-                plan.geometry.push((key, geometry));
-            } else {
-                plan.tiles.push(Tile::new(key, geometry, None));
-                // Outside the tree nobody sees an island, so it can be dressed bit by bit.
-                let unborn =
-                    (plan.avatar.role.get() == Role::Unborn).then(|| self.make_node(&plan.avatar)).flatten();
-                unborn
-                    .filter(|node| !node.is_inside_tree())
-                    .into_iter()
-                    .for_each(|node| plan.show_tiles(node));
-                if must_wait() {
-                    return false;
-                }
-            }
-        }
-        while let Some(plan) = landing.plans.get_mut(landing.shaped).filter(|_| deadline < Duration::MAX) {
-            if plan.is_fragment || !plan.shape_ahead(self.space.is_jolt) {
-                landing.shaped += 1;
-            }
-            if plan.is_shaped() && must_wait() {
-                return false;
-            }
-        }
-        true
-    }
-
-    fn commit(&self, landing: &mut Landing) {
-        landing.is_committed = true;
-        landing.plans.retain(|plan| !plan.avatar.is_gone());
-        self.take_bearings(&mut landing.plans);
-        self.sort_cargo(&landing.plans);
-        let (fragments, mut rest): (Vec<_>, Vec<_>) =
-            landing.plans.drain(..).partition(|plan| plan.is_fragment);
-        landing.fragments = fragments.into();
-        self.embody(&mut rest);
-
-        let changed = landing.vacated.iter().fold(Aabb::default(), |all, &bounds| all.union(bounds));
-        let mut disturbances = self.disturbances.borrow_mut();
-        disturbances.vacated.append(&mut landing.vacated);
-        disturbances.pushes.extend(landing.outcomes.iter_mut().filter_map(|outcome| outcome.push.take()));
-        drop(disturbances);
-        for avatar in landing.destroyed.drain(..) {
-            self.announce(move |hub| {
-                avatar.node().inspect(|node| emit(node, "destroyed", &[]));
-                avatar
-                    .node()
-                    .filter(|_| !avatar.is_piece)
-                    .inspect(|node| emit(&hub.node(), "body_destroyed", &[node.to_variant()]));
-            });
-        }
-        if !changed.is_empty() {
-            self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[hub.dimension.bounds(changed)]));
-        }
     }
 }

@@ -6,8 +6,9 @@ use godot::prelude::*;
 use sunder_core::scene::{Hit, Report};
 
 use crate::convert::{ToCore, ToEngine, alive};
+use crate::hub::Hub;
 use crate::hub::avatar::{Avatar, Role};
-use crate::hub::{Hub, emit};
+use crate::hub::signals::emit;
 use crate::physics::Foreign;
 use crate::twin::{AnyResult, AnyRigid, Bodies, Dimension, each};
 

@@ -36,10 +36,7 @@ impl Hub {
         if self.avatar(id)?.role.get() == Role::Standing && self.snapshot(id)?.is_free {
             self.land(false);
         }
-        let mover = match self.avatar(id)?.role.get() {
-            Role::Rider(carrier) => carrier,
-            _ => id,
-        };
+        let mover = self.avatar(id)?.mover();
         self.thaw(mover);
         self.avatar(mover)?.landed_node()
     }

@@ -9,11 +9,12 @@ use sunder_core::scene::{BodyId, Event, Hit, LEAST_IMPACT_SPEED, Report};
 use sunder_core::share::{Cause, Fault, Notice, Playback, Replica, Request, Stride};
 
 use super::{Part, bytes_of, refusal, value_of};
-use crate::convert::{OrReport, ToEngine, alive};
+use crate::convert::{ToEngine, alive, report_error};
 use crate::hub::avatar::{Avatar, Role};
 use crate::hub::bodies::members;
 use crate::hub::landing::outcome::Outcome;
-use crate::hub::{Hub, Removal, emit};
+use crate::hub::signals::emit;
+use crate::hub::{Hub, Removal};
 use crate::twin::{AnyRequest, AnyResult, each};
 
 /// Seconds for which a node that the authority has may be on its way here, before that is an error.
@@ -217,7 +218,9 @@ impl Hub {
 
     fn end_replay(&self, fault: Option<Fault>) {
         let fault = fault.or_else(|| (!self.is_synchronized()).then(Fault::astray));
-        fault.map_or(Ok(()), |fault| Err(refusal("rest of the recording", fault).1)).or_report(&self.node());
+        if let Some(fault) = fault {
+            report_error(&self.node(), &refusal("rest of the recording", fault).1);
+        }
         self.move_puppets(f32::MAX);
         self.go_alone();
         self.announce(|hub| emit(&hub.node(), "replay_finished", &[]));
@@ -358,8 +361,7 @@ impl Hub {
             node.hold_still(true);
         }
         node.set_global_transform(transform_at(&stride.placement));
-        let is_alone =
-            avatar.is_piece && avatar.role.get() == Role::Dynamic && avatar.riders.borrow().is_empty();
+        let is_alone = avatar.is_piece && avatar.moves_alone();
         if stride.is_last && is_alone {
             self.lay_to_rest(avatar);
         }

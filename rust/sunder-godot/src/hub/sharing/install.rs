@@ -16,9 +16,10 @@ use super::value_of;
 use crate::convert::{Table, ToCore, ToEngine};
 use crate::hub::avatar::{Arrival, Avatar, Origin, Role};
 use crate::hub::bodies::members;
-use crate::hub::{Hub, ancestor, debris, emit};
+use crate::hub::{Hub, debris};
 use crate::nodes::{Heritage, VoxelGroup};
 use crate::resources::DestructibleModel;
+use crate::tree::ancestor;
 use crate::twin::{AnyBody, Twin};
 
 /// One of the game's own nodes, between two bodies.
@@ -54,8 +55,7 @@ fn with_objects_of(source: &Table, data: Variant) -> Option<Table> {
 
 impl Hub {
     pub(super) fn install(&self, Opened { mut scene, labels, keepsakes, joints }: Opened) {
-        let pieces =
-            || self.avatars_of(&self.scene.borrow().body_ids()).into_iter().filter(|avatar| avatar.is_piece);
+        let pieces = || self.all_avatars().into_iter().filter(|avatar| avatar.is_piece);
         self.land(false);
         // Handlers run here, and no more until all is in place.
         pieces().filter(|piece| !piece.is_retiring.replace(true)).for_each(|piece| self.bid_farewell(&piece));
@@ -65,10 +65,7 @@ impl Hub {
             let node = piece.node().filter(|node| node.is_inside_tree());
             self.release_rubble(&piece);
             piece.end();
-            if let Some(mut node) = node {
-                debris::put_out_of_play(&mut node);
-                node.queue_free();
-            }
+            node.into_iter().for_each(debris::discard);
         }
 
         let holders: Vec<_> =
@@ -134,7 +131,7 @@ impl Hub {
     fn note_replaced(&self, bounds: Aabb) {
         if !bounds.is_empty() {
             self.wake_foreign(bounds);
-            self.announce(move |hub| emit(&hub.node(), "geometry_changed", &[hub.dimension.bounds(bounds)]));
+            self.announce_geometry(bounds);
             self.schedule_landing();
         }
     }
@@ -177,10 +174,7 @@ impl Hub {
 
                 self.forget_avatar(id);
                 stand_in.end();
-                for mut node in node.into_iter().filter(|it| it.is_instance_valid()) {
-                    debris::put_out_of_play(&mut node);
-                    node.queue_free();
-                }
+                node.into_iter().filter(AnyBody::is_instance_valid).for_each(debris::discard);
             }
             let Some(seat) = self.unseat(&own) else { continue };
             self.scene.borrow_mut().remove(own.id);
@@ -202,7 +196,7 @@ impl Hub {
         self.avatars.borrow_mut().insert(id, avatar.clone());
         avatar.attach(&mut node, self);
         self.watch_parent(&avatar, &node);
-        if let Some(mut group) = ancestor::<VoxelGroup>(&node.to_node()).filter(|_| body.group != 0) {
+        if let Some(mut group) = ancestor::<VoxelGroup>(&node).filter(|_| body.group != 0) {
             group.bind_mut().take_id(self, body.group);
         }
 

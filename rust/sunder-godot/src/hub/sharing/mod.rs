@@ -14,8 +14,9 @@ use sunder_core::scene::BodyId;
 use sunder_core::share::{Authority, Fault, Message, Name, Narrator, Recorder, Roster};
 
 use super::Hub;
-use crate::convert::OrReport;
+use crate::convert::report_error;
 use following::Follower;
+
 pub use following::Tidings;
 
 #[derive(Default)]
@@ -97,7 +98,7 @@ impl Hub {
         if sharing.reported.len() < MOST_REPORTED && !sharing.reported.contains(&cause) {
             sharing.reported.push(cause.clone());
             drop(sharing);
-            Err::<(), _>(cause).or_report(&self.node());
+            report_error(&self.node(), &cause);
         }
     }
 

@@ -33,7 +33,7 @@ impl Hub {
     pub(super) fn draft(&self) -> Draft {
         let labels = self.labels();
         let scene = self.scene.borrow();
-        let mut pieces = self.avatars_of(&scene.body_ids());
+        let mut pieces = self.all_avatars();
         pieces.retain(|avatar| avatar.is_piece && avatar.id.is_shared());
         let keepsakes =
             pieces.iter().filter_map(|piece| Some(self.keepsake_of(piece, scene.body(piece.id)?.lineage)));

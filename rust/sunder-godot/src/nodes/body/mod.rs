@@ -3,6 +3,7 @@
 mod advice;
 mod damage;
 mod heritage;
+mod life;
 mod look;
 mod methods;
 mod properties;

@@ -1,21 +1,18 @@
-//! The properties and signals of a body, and its way in and out of a world.
+//! The properties and signals of a body.
 
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting, VisibilityRangeFadeMode};
-use godot::classes::notify::Node3DNotification;
-use godot::classes::rigid_body_3d::FreezeMode;
-use godot::classes::{IRigidBody3D, Material, RigidBody3D};
+use godot::classes::{Material, RigidBody3D};
 use godot::prelude::*;
-use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use sunder_core::preset::Preset;
 use sunder_core::scene::{BodyId, BreakMode, Support};
 
 use super::look::one_of;
 use crate::convert::{List, OrReport, Table, alive, choice, nodes_hint, not_negative, within};
 use crate::figure::{ColliderMode, Figure};
-use crate::hub::{self, Hub, Stash};
+use crate::hub::{self, Stash};
 use crate::nodes::DestructionRequest;
 use crate::resources::{
     DEFAULT_VOXEL_SIZE, DestructibleMaterial, DestructibleModel, FragSettings, VOXEL_SIZES,
@@ -256,61 +253,8 @@ pub struct DestructibleVoxel {
     pub(super) is_stale: bool,
     pub(super) lists: Lists,
     /// Its own transform as a script or an animation last set it.
-    authored_transform: Option<Box<Transform3D>>,
+    pub(super) authored_transform: Option<Box<Transform3D>>,
     pub(super) base: Base<RigidBody3D>,
-}
-
-#[godot_api]
-impl IRigidBody3D for DestructibleVoxel {
-    // A user's script would replace `_enter_tree` and its kin. Notifications still arrive.
-    fn on_notification(&mut self, what: Node3DNotification) {
-        match what {
-            // A piece that lands is in its world already.
-            Node3DNotification::ENTER_WORLD if self.place.is_some() => {}
-            Node3DNotification::ENTER_WORLD => self.unbound(|node| {
-                Self::watch_model(node, true);
-                node.bind_mut().adopt_voxel_size();
-                hub::enter(node);
-            }),
-            Node3DNotification::EXIT_WORLD => self.unbound(|node| {
-                Self::watch_model(node, false);
-                hub::leave(node);
-            }),
-            Node3DNotification::LOCAL_TRANSFORM_CHANGED if self.authored_transform.is_some() => {
-                self.resist_physics()
-            }
-            Node3DNotification::LOCAL_TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
-                self.note_moved()
-            }
-            Node3DNotification::TRANSFORM_CHANGED => {
-                if let Ok(figure) = self.figure.try_borrow()
-                    && !figure.collider.proxies.is_empty()
-                {
-                    figure.collider.proxies.follow_transform(self.base().get_global_transform());
-                }
-                self.note_moved();
-            }
-            _ => {}
-        }
-    }
-
-    fn get_configuration_warnings(&self) -> PackedStringArray {
-        self.warnings()
-    }
-
-    fn on_validate_property(&self, property: &mut PropertyInfo) {
-        self.hide_if_unused(property);
-        let is_default = self.voxel_size == DEFAULT_VOXEL_SIZE;
-        if property.property_name == "voxel_size" && !self._has_own_voxel_size {
-            property.usage = PropertyUsageFlags::EDITOR;
-        } else if property.property_name == "_has_own_voxel_size" && !is_default {
-            property.usage = PropertyUsageFlags::INTERNAL;
-        }
-    }
-
-    fn on_property_get_revert(&self, property: StringName) -> Option<Variant> {
-        (property == "voxel_size").then(|| self.model_voxel_size().unwrap_or(DEFAULT_VOXEL_SIZE).to_variant())
-    }
 }
 
 /// A setter that stores the value and then calls `$apply` with the node.
@@ -618,79 +562,5 @@ impl DestructibleVoxel {
             }
             hub::follow_model(&mut this);
         }
-    }
-}
-
-impl DestructibleVoxel {
-    /// Runs code that may call back into this node.
-    pub(super) fn unbound(&mut self, run: impl FnOnce(&mut BodyNode)) {
-        let mut node = self.to_gd();
-        let _reentrant = self.base_mut();
-        run(&mut node);
-    }
-
-    fn model_voxel_size(&self) -> Option<f32> {
-        self.model.as_ref().map(|model| model.bind().voxel_size)
-    }
-
-    /// Returns whether that changed it.
-    fn adopt_voxel_size(&mut self) -> bool {
-        let size = self.model_voxel_size().filter(|_| !self._has_own_voxel_size);
-        size.is_some_and(|size| std::mem::replace(&mut self.voxel_size, size) != size)
-    }
-
-    fn watch_model(node: &mut BodyNode, is_watching: bool) {
-        let Some(model) = node.bind().model.clone().filter(|_| !node.bind().is_piece) else { return };
-        DestructibleModel::set_watcher(model, node, is_watching);
-    }
-
-    /// A script that gets a list may change it in place, which nothing announces.
-    fn lend(&self, list: &OnceCell<List>) -> List {
-        self.home().inspect(|(hub, id)| hub.doubt_traits(*id));
-        list.get_or_init(List::default).clone()
-    }
-
-    fn note_moved(&self) {
-        if let Some((hub, id)) = self.home() {
-            hub.note_moved(id);
-        }
-    }
-
-    /// Physics writes its last step back into a kinematic body. Under a parent that has moved on
-    /// since, that would shift the body a little each tick.
-    fn resist_physics(&mut self) {
-        let is_physics_writing = self.base().is_inside_tree() && crate::physics::is_in_physics_callback();
-        match (self.authored_transform.as_deref().copied(), self.base().get_transform()) {
-            (Some(authored), written) if is_physics_writing && authored != written => {
-                self.base_mut().set_transform(authored)
-            }
-            (_, transform) => **self.authored_transform.get_or_insert_default() = transform,
-        }
-        self.note_moved();
-    }
-
-    /// Only a kinematic body carries what stands on it.
-    pub(crate) fn hold_still(node: &mut BodyNode, carries_riders: bool) {
-        let transform = carries_riders.then(|| node.get_transform().into());
-        node.bind_mut().authored_transform = transform;
-        node.set_freeze_mode(if carries_riders { FreezeMode::KINEMATIC } else { FreezeMode::STATIC });
-        node.set_freeze_enabled(true);
-    }
-
-    pub(crate) fn let_go(node: &mut BodyNode) {
-        node.bind_mut().authored_transform = None;
-        node.set_freeze_enabled(false);
-    }
-
-    /// Resets what no stored property covers, and the lists, which scripts may still hold.
-    pub(crate) fn forget_last_life(&mut self) {
-        (self.stash, self.stood, self.authored_transform) = (None, None, None);
-        self.lists = Lists::default();
-        (self.custom_data, self.material_overrides) = Default::default();
-        (self.require_check, self._has_own_voxel_size) = (Callable::invalid(), false);
-    }
-
-    pub(crate) fn home(&self) -> Option<(Rc<Hub>, BodyId)> {
-        self.place.and_then(|place| Some((Hub::find(place.world)?, place.id)))
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use glam::{Affine3, Vec3};
 use godot::prelude::*;
 use sunder_core::material::{Material, Materials};
-use sunder_core::scene::{BodyId, MAX_RADIUS, Rule, Support, Traits};
+use sunder_core::scene::{BodyId, Rule, Support, Traits};
 
 use super::properties::{BREAK_MODES, COLLIDER_MODES, SUPPORTS, filled};
-use crate::convert::{List, not_negative, within};
+use crate::convert::List;
 use crate::figure::{ColliderMode, assets};
 use crate::nodes::DestructibleVoxel;
 use crate::resources::{DestructibleMaterial, DestructibleModel};
@@ -76,16 +76,17 @@ impl DestructibleVoxel {
     ) -> Result<Traits, String> {
         let frag = self.frag_settings.as_ref().map(|settings| settings.bind().to_core()).transpose();
         let partners = |list: &List| list.objects().iter().filter_map(&lineage_of).collect();
-        Ok(Traits {
+        let traits = Traits {
             materials: self.materials(mass_scale)?,
             frag: Arc::new(frag.map_err(|cause| format!("in `frag_settings`, {cause}"))?.unwrap_or_default()),
             attach_only_to: filled(&self.lists.attach_only_to).map(partners),
-            max_health: within(0.0..=f32::INFINITY, "max_health", self.max_health)?,
-            explosion_radius: within(0.0..=MAX_RADIUS, "explosion_radius", self.explosion_radius)?,
-            impact_break_speed: not_negative("impact_break_speed", self.impact_break_speed)?,
-            impact_break_impulse: not_negative("impact_break_impulse", self.impact_break_impulse)?,
+            max_health: self.max_health,
+            explosion_radius: self.explosion_radius,
+            impact_break_speed: self.impact_break_speed,
+            impact_break_impulse: self.impact_break_impulse,
             ..self.plain_traits()
-        })
+        };
+        traits.check().map(|()| traits)
     }
 
     /// Its own traits, or the plain ones if a property is wrong.
@@ -129,5 +130,10 @@ impl DestructibleVoxel {
 
     pub(crate) fn replace_followers(&mut self, followers: Vec<Gd<Node3D>>) {
         self.lists.followers = List::of(followers.iter().map(ToGodot::to_variant)).into();
+    }
+
+    /// Where its origin is among the cells of its model.
+    pub(crate) fn pivot(&self) -> Vec3 {
+        self.model.as_ref().map(|model| model.bind().core().pivot).unwrap_or_default()
     }
 }

@@ -18,7 +18,7 @@ pub fn home(node: &impl Embodied) -> Option<(Rc<Hub>, BodyId)> {
 }
 
 pub fn required_home(node: &impl Embodied) -> Result<(Rc<Hub>, BodyId), String> {
-    crate::hub::ensure_main_thread()?;
+    crate::tree::ensure_main_thread()?;
     home(node).ok_or_else(|| "it is not in a running scene. Add it to the tree first".into())
 }
 
@@ -43,11 +43,10 @@ pub fn pose(node: &impl Embodied) -> Affine3 {
     if let Some((hub, id)) = home(&node) {
         hub.read_pose(id);
     }
-    snapshot(&node).filter(|_| node.place().is_some()).map(|body| body.pose).unwrap_or_else(|| {
-        let transform =
-            if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
-        transform.core() * node.frame_about(node.pivot())
-    })
+    snapshot(&node)
+        .filter(|_| node.place().is_some())
+        .map(|body| body.pose)
+        .unwrap_or_else(|| node.world_transform().core() * node.frame_about(node.pivot()))
 }
 
 /// Gives a class of bodies these constants and methods.

@@ -2,7 +2,7 @@
 
 use godot::global::Error;
 
-use crate::convert::OrReport;
+use crate::convert::report_error;
 use crate::hub::{Hub, Refusal};
 use crate::twin::AnyWorld;
 
@@ -10,7 +10,7 @@ pub fn attempt(world: AnyWorld, act: impl FnOnce(&Hub) -> Result<(), Refusal>) -
     match world.hub().map_err(|cause| (Error::ERR_UNCONFIGURED, cause)).and_then(|hub| act(&hub)) {
         Ok(()) => Error::OK,
         Err((code, cause)) => {
-            Err::<(), _>(cause).or_report(&world);
+            report_error(&world, &cause);
             code
         }
     }

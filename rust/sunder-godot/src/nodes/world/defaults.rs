@@ -4,7 +4,7 @@ use godot::classes::{ClassDb, ProjectSettings};
 use godot::prelude::*;
 use godot::register::info::{PropertyHint, PropertyUsageFlags};
 
-use crate::convert::OrReport;
+use crate::convert::report_error;
 use crate::hub::Options;
 use crate::nodes::DestructionWorld;
 
@@ -67,7 +67,7 @@ fn apply_settings(world: &mut Gd<Node>, left_out: &[&str]) -> Vec<String> {
 }
 
 pub fn take_project_settings(world: &mut Gd<Node>, left_out: &[&str]) {
-    apply_settings(world, left_out).into_iter().for_each(|fault| _ = Err::<(), _>(fault).or_report(world));
+    apply_settings(world, left_out).iter().for_each(|fault| report_error(world, fault));
 }
 
 impl DestructionWorld {

@@ -1,0 +1,100 @@
+//! Makes the nodes of new pieces, and puts them into the tree.
+
+use std::rc::Rc;
+
+use glam::{Affine3, Mat3};
+use godot::prelude::*;
+use sunder_core::scene::Body;
+use sunder_core::space::orientation;
+
+use crate::convert::ToEngine;
+use crate::hub::Hub;
+use crate::hub::avatar::{Arrival, Avatar, Role};
+use crate::hub::signals::emit;
+use crate::twin::AnyBody;
+
+/// Where a piece's node is: at its pivot, without scale.
+pub(in crate::hub) fn transform_of(body: &Body) -> Affine3 {
+    Affine3::from_mat3_translation(orientation(&body.pose), body.pose.transform_point3(body.pivot))
+}
+
+/// Keeps a body's scale in its meshes and shapes, for a node that will have none.
+pub(super) fn bake_scale(avatar: &Avatar, node: &AnyBody, body: &Body, axes: Mat3) {
+    let unscaled = node.frame_about(body.pivot);
+    let stretch = axes.transpose() * body.pose.matrix3 * unscaled.matrix3.inverse();
+    let stretch = if stretch.abs_diff_eq(Mat3::IDENTITY, 1e-4) { Mat3::IDENTITY } else { stretch };
+    avatar.stretch.set(stretch);
+    avatar.figure().inspect(|figure| figure.borrow_mut().set_frame(Affine3::from_mat3(stretch) * unscaled));
+}
+
+impl Hub {
+    /// The node of a piece that has not landed, made and dressed, but not in the tree.
+    pub(super) fn make_node(&self, avatar: &Avatar) -> Option<AnyBody> {
+        if let Some(node) = avatar.node() {
+            return Some(node);
+        }
+        let (heritage, body) = (avatar.origin.borrow().as_ref()?.heritage.clone(), self.snapshot(avatar.id)?);
+        let mut node = self.node_from_pool();
+        heritage.give_to(&mut node, body.cell_size().min_element(), body.is_free);
+        avatar.attach(&mut node, self);
+        bake_scale(avatar, &node, &body, orientation(&body.pose));
+        Some(node)
+    }
+
+    /// A node for scripts. That of a piece that has not landed waits in the tree, frozen and unseen.
+    pub(in crate::hub) fn node_on_demand(&self, avatar: &Avatar) -> Option<AnyBody> {
+        let mut node = self.make_node(avatar)?;
+        if avatar.role.get() == Role::Unborn && node.get_parent().is_none() {
+            node.set_transform(transform_of(&*self.snapshot(avatar.id)?).engine());
+            node.hold_still(false);
+            if let Some(mut parent) = self.parent_for(avatar).filter(|parent| parent.is_node_ready()) {
+                parent.add_child(&node.to_node());
+            }
+        }
+        avatar.node()
+    }
+
+    pub(in crate::hub) fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
+        let parent =
+            Gd::<Node>::try_from_instance_id(avatar.origin.borrow().as_ref()?.heritage.parent?).ok()?;
+        (self.dimension.world_of(&*parent.get_viewport()?)?.0 == self.key).then_some(parent)
+    }
+
+    /// Whether a piece's parent is adding its own children, and can take no other.
+    pub(super) fn is_parent_busy(&self, avatar: &Avatar) -> bool {
+        self.parent_for(avatar).is_some_and(|parent| !parent.is_node_ready())
+    }
+
+    /// Puts a new piece into the tree.
+    pub(super) fn deliver(&self, avatar: &Rc<Avatar>) {
+        let (parent, node) = (self.parent_for(avatar), avatar.node());
+        let (Some(origin), Some(mut node)) = (avatar.origin.take(), node) else { return };
+        // Not before now: each notification costs a system call.
+        node.set_notify_local_transform(true);
+        // Entering the tree resets interpolation by itself.
+        let was_in_tree = node.get_parent().is_some();
+        match parent.filter(|_| !was_in_tree) {
+            Some(mut parent) => parent.add_child(&node.to_node()),
+            None => node.force_update_transform(),
+        }
+        let Some(mut node) = avatar.landed_node() else { return };
+        if avatar.role.get() == Role::Standing {
+            // What still stands moves with its parent, as its source does.
+            node.set_as_top_level(false);
+            self.watch_parent(avatar, &node);
+            let carries_riders = node.is_kinematic();
+            node.hold_still(carries_riders);
+        }
+        if was_in_tree {
+            node.reset_physics_interpolation();
+        }
+        self.hand_over(origin.cargo, avatar);
+        if origin.arrival == Arrival::Resting {
+            self.lay_to_rest(avatar);
+        }
+        let avatar = avatar.clone();
+        self.announce(move |hub| {
+            _ = avatar.node().inspect(|node| emit(&hub.node(), "piece_spawned", &[node.to_variant()]))
+        });
+    }
+}
