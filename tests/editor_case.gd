@@ -79,9 +79,7 @@ func save_scene() -> String:
 ## Sets [param properties] on a new node, and adds it to the open scene.
 func add(node: Node, properties := {}, parent: Node = null) -> Node:
 	var scene := EditorInterface.get_edited_scene_root()
-	for key in properties:
-		assert(key in node, "no property %s" % key)
-		node.set(key, properties[key])
+	configured(node, properties)
 	(parent if parent else scene).add_child(node, true)
 	node.owner = scene
 	return node

@@ -2,6 +2,8 @@
 extends "res://editor_case.gd"
 ## Small scenes for the editor tests, and the user's mouse and eyes. Voxels are 0.1 m.
 
+const BoxModels := preload("res://box_models.gd")
+
 var plugin: EditorPlugin = get_editor_node("SunderEditorPlugin")
 var view := EditorInterface.get_editor_viewport_3d(0)
 
@@ -13,14 +15,10 @@ static func get_editor_node(type: String) -> Node:
 	return null
 
 
-## A model of boxes, each given as [first cell, size, palette index]. Its origin is its foot.
+## Its origin is its foot.
 func model_of(boxes: Array) -> DestructibleModel:
-	var size := Vector3i.ZERO
-	for box in boxes:
-		size = size.max(box[0] + box[1])
-	var model := DestructibleModel.create(size)
-	for box in boxes:
-		model.fill_box(box[0], box[1], box[2])
+	var model := BoxModels.of(boxes)
+	var size := model.get_size()
 	model.pivot = Vector3(size.x / 2.0, 0, size.z / 2.0)
 	return model
 

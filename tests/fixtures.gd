@@ -1,6 +1,7 @@
 extends "res://test_case.gd"
 ## Builds the small scenes that tests share. Voxels are 0.1 m unless a test says otherwise.
 
+const BoxModels := preload("res://box_models.gd")
 const CONCRETE_VOXEL_MASS := 2.4
 
 var world: DestructionWorld:
@@ -13,27 +14,12 @@ func _init() -> void:
 	add_child(DestructionWorld.new())
 
 
-## A model of boxes, each given as [first cell, size] or [first cell, size, palette index].
 func model_of(boxes: Array) -> DestructibleModel:
-	var size := Vector3i.ZERO
-	for box in boxes:
-		size = size.max(box[0] + box[1])
-	var model := DestructibleModel.create(size)
-	for box in boxes:
-		model.fill_box(box[0], box[1], box[2] if box.size() > 2 else 1)
-	return model
+	return BoxModels.of(boxes)
 
 
 func block(size: Vector3i) -> DestructibleModel:
 	return model_of([[Vector3i.ZERO, size]])
-
-
-## Sets [param properties] on a new object and returns it.
-func configured(object: Object, properties: Dictionary) -> Object:
-	for key in properties:
-		assert(key in object, "no property %s" % key)
-		object.set(key, properties[key])
-	return object
 
 
 func add_body(model: DestructibleModel, properties := {}, parent: Node = self) -> DestructibleVoxel:
@@ -70,12 +56,15 @@ func add_floor() -> StaticBody3D:
 
 ## Cuts a sphere and lands it. What it takes out becomes chips, so no fragment is in the way.
 func cut(center: Vector3, radius: float, properties := {}) -> DestructionResult:
-	var request := DestructionRequest.new()
+	return _cut_in(world, DestructionRequest.new(), center, radius, properties)
+
+
+func _cut_in(target: Node, request: Object, center, radius: float, properties: Dictionary):
 	request.transform.origin = center
 	request.radius = radius
 	request.frag_settings = frag({"pattern": FragSettings.PATTERN_NONE})
-	var result := world.apply(configured(request, properties))
-	world.flush()
+	var result = target.apply(configured(request, properties))
+	target.flush()
 	return result
 
 

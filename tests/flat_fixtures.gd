@@ -66,13 +66,7 @@ func add_ground(top: float) -> StaticBody2D:
 
 ## Cuts a circle and lands it. What it takes out becomes chips, so no fragment is in the way.
 func cut_2d(center: Vector2, radius: float, properties := {}) -> DestructionResult2D:
-	var request := DestructionRequest2D.new()
-	request.transform.origin = center
-	request.radius = radius
-	request.frag_settings = frag({"pattern": FragSettings.PATTERN_NONE})
-	var result := flat.apply(configured(request, properties))
-	flat.flush()
-	return result
+	return _cut_in(flat, DestructionRequest2D.new(), center, radius, properties)
 
 
 func ray_2d(from: Vector2, to: Vector2) -> Dictionary:

@@ -76,6 +76,14 @@ func on_jolt() -> bool:
 	return is_jolt_world(get_world_3d())
 
 
+## Sets [param properties] on a new object and returns it.
+func configured(object: Object, properties: Dictionary) -> Object:
+	for key in properties:
+		assert(key in object, "no property %s" % key)
+		object.set(key, properties[key])
+	return object
+
+
 ## Runs after each test, also after one that failed.
 func tear_down() -> void:
 	pass

@@ -1,12 +1,10 @@
 extends "res://flat_fixtures.gd"
 
-var _paths := []
+var _network := preload("res://loopback.gd").new()
 
 
 func _exit_tree() -> void:
-	for path in _paths:
-		get_tree().get_multiplayer(path).multiplayer_peer.close()
-		get_tree().set_multiplayer(null, path)
+	_network.close(get_tree())
 
 
 ## In a world of its own, as each run of a game would have.
@@ -82,29 +80,14 @@ func test_a_recording_replays_to_the_same_hash() -> void:
 	check_same(copy, original, 0.1)
 
 
-func add_peer(peer: ENetMultiplayerPeer) -> Node2D:
-	var level := add_level()
-	var api := SceneMultiplayer.new()
-	_paths.append(level.get_parent().get_path())
-	get_tree().set_multiplayer(api, _paths[-1])
-	level.add_child(configured(DestructionReplicator.new(), {"name": "Replicator"}))
-	api.multiplayer_peer = peer
-	return level
-
-
 func test_a_late_client_follows_and_asks() -> void:
-	var listener := ENetMultiplayerPeer.new()
-	listener.set_bind_ip("127.0.0.1")
-	listener.create_server(0)
-	var server := add_peer(listener)
+	var server := _network.host(add_level())
 	var asked := []
 	server.get_node("Replicator").accept_request = func(_peer, request: DestructionRequest2D):
 		asked.append(request.transform.origin)
 		return true
 	await bombard(server)
-	var caller := ENetMultiplayerPeer.new()
-	caller.create_client("127.0.0.1", listener.host.get_local_port())
-	var client := add_peer(caller)
+	var client := _network.connect_client(add_level())
 	await client.get_node("Replicator").synchronized
 	var result: DestructionResult2D = client.get_node("Caller").explode_at(Vector2(100, 200))
 	await result.completed
