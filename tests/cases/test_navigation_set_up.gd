@@ -152,6 +152,7 @@ func test_a_region_elsewhere_may_go_first() -> void:
 	await ticks(2)
 	check_eq(navigation.get_active_region(), region)
 	region.free()
+	check_eq(navigation.region, null, "a freed region reads as none")
 	add_box(StaticBody3D.new(), Vector3(30, 1, 30), Vector3(0, -0.5, 0))
 	await baked()
 	check(way() < 9, "it has made its own")

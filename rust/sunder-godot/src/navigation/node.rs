@@ -28,7 +28,7 @@ const REGION: &str = "NavigationRegion3D";
 pub struct DestructionNavigation {
     /// The region to keep up to date. When unset, the nearest one above this node, or else its own.
     #[export]
-    #[var(set = set_region, hint = NODE_TYPE, hint_string = "NavigationRegion3D")]
+    #[var(get, set, hint = NODE_TYPE, hint_string = "NavigationRegion3D")]
     region: Option<Gd<Node3D>>,
     /// The side of a tile, rounded to between 16 and 1,024 cells of the [NavigationMesh]. Smaller
     /// tiles bake sooner, and make more polygons for a path search.
@@ -131,6 +131,11 @@ impl DestructionNavigation {
             "polygons" => counts.polygons as i64,
             "baked_tiles" => counts.baked_tiles as i64,
         }
+    }
+
+    #[func]
+    fn get_region(&self) -> Option<Gd<Node3D>> {
+        alive(&self.region)
     }
 
     #[func]
