@@ -51,13 +51,15 @@ func test_a_save_builds_no_object_and_runs_no_code() -> void:
 	check_eq(level.world.load_state(_save_of(content)), OK)
 	check(body_with_id(level, id).custom_data.deep[0] is EncodedObjectAsID)
 
-	check_eq(content.slice(-honest.size()), honest, "the last piece's data comes last")
+	var no_joints := PackedByteArray([0])
+	var start := -honest.size() - no_joints.size()
+	check_eq(content.slice(start), honest + no_joints, "only joints follow the last piece's data")
 	var forged := var_to_bytes_with_objects({"deep": Trap.new()})
 	Engine.remove_meta("has_run")
 	forged.resize(honest.size())
 	expect_error("!p_allow_objects")
 	expect_error("trying to decode Variant")
-	check_eq(level.world.load_state(_save_of(content.slice(0, -honest.size()) + forged)), OK)
+	check_eq(level.world.load_state(_save_of(content.slice(0, start) + forged + no_joints)), OK)
 	check_eq([body_with_id(level, id).custom_data, Engine.has_meta("has_run")], [{}, false])
 
 
