@@ -154,7 +154,7 @@ public sealed partial class DestructionWorld2D : Wrapper<Node>
         set => Base.Set(_quality, Variant.From(value));
     }
 
-    /// <summary>The main thread's time in a frame after which further meshes and pieces wait for the next.</summary>
+    /// <summary>The main thread's time in a frame after which further meshes and pieces wait for the next. A script's hit that changes very much may take three times this for a frame or two.</summary>
     public float FrameBudgetMs
     {
         get => Base.Get(_frame_budget_ms).As<float>();

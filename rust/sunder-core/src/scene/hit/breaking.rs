@@ -87,6 +87,10 @@ impl Scene {
         let mut kicks = Vec::new();
         for fragment in breakage.fragments {
             let piece = self.spawn(was.id, fragment, false);
+            if !self.at(piece).is_all_solid() {
+                // Its solid parts may meet only across decor or cables, which hold nothing.
+                self.hang(piece, self.at(piece).solid().clone());
+            }
             kicks.push((piece, launch.kick(self.at(piece), random)));
             report.fragments.push(piece);
         }

@@ -77,6 +77,17 @@ impl Hub {
             Some(mut parent) => parent.add_child(&node.to_node()),
             None => node.force_update_transform(),
         }
+        if avatar.node().is_some_and(|node| node.get_parent().is_none()) {
+            // Godot has refused it, as the parent is removing another child. Nothing tells that beforehand.
+            avatar.origin.replace(Some(origin));
+            avatar.role.set(Role::Unborn);
+            let id = avatar.id;
+            let (key, run) = (self.key, self.run());
+            let retry = move |_: &[&Variant]| {
+                Hub::find(key).filter(|hub| hub.run() == run).iter().for_each(|hub| hub.touch(id));
+            };
+            return Callable::from_fn("land_piece", retry).call_deferred(&[]);
+        }
         let Some(mut node) = avatar.landed_node() else { return };
         if avatar.role.get() == Role::Standing {
             // What still stands moves with its parent, as its source does.

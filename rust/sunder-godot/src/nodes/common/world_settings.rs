@@ -89,6 +89,7 @@ macro_rules! world_class {
             #[init(val = 2)]
             quality: i32,
             /// The main thread's time in a frame after which further meshes and pieces wait for the next.
+            /// A script's hit that changes very much may take three times this for a frame or two.
             #[export(range = (0.1, 16.0, 0.1, or_greater, suffix = "ms"))]
             #[init(val = 2.0)]
             frame_budget_ms: f32,
