@@ -32,6 +32,7 @@ mod on_linux {
     use crate::godot::{self, Godot};
 
     const TIMEOUT: Duration = Duration::from_secs(300);
+    const ENGINES: [&str; 2] = ["Jolt Physics", "GodotPhysics3D"];
 
     /// `SUNDER_PACKAGE` names a finished zip. Otherwise the test build is packed, to spare a release build.
     fn package(scratch: &Path) -> Vec<u8> {
@@ -52,13 +53,18 @@ mod on_linux {
         }
     }
 
-    /// What `game/game.gd` reports.
-    fn play(mut game: Command) -> Value {
+    /// What `game/game.gd` reports, as it runs from `folder` on a physics engine.
+    fn play(mut game: Command, folder: &Path, engine: &str) -> Value {
+        let settings = folder.join("override.cfg");
+        fs::write(&settings, format!("[physics]\n3d/physics_engine={engine:?}\n")).unwrap();
         let mut report = None;
         game.arg("--headless").args(godot::FIXED_STEP);
         godot::run_checked(game, TIMEOUT, |line| report = serde_json::from_str(line).ok().or(report.take()))
             .unwrap();
-        report.expect("the game reports")
+        fs::remove_file(settings).unwrap();
+        let report: Value = report.expect("the game reports");
+        assert_eq!(report["is_jolt"], engine.starts_with("Jolt"));
+        report
     }
 
     #[test]
@@ -87,22 +93,24 @@ mod on_linux {
         // The editor must find the extension, import the model and quit in one go.
         godot.import(&project).unwrap();
 
-        let in_project = play(godot.command(&project).unwrap());
-        for count in ["removed_voxels", "fragments", "example_removed_voxels"] {
-            assert!(in_project["outcome"][count].as_u64().unwrap() > 0, "{count} in {in_project}");
-        }
+        let in_project = ENGINES.map(|engine| play(godot.command(&project).unwrap(), &project, engine));
 
         fs::create_dir(&game).unwrap();
         let mut export = godot.command(&project).unwrap();
         export.args(["--headless", "--export-release", "Linux"]).arg(game.join("game"));
         godot::run_checked(export, TIMEOUT, |_| {}).unwrap();
         fs::remove_dir_all(project).unwrap();
-        let mut exported = Command::new(game.join("game"));
-        exported.current_dir(&game).env("GODOT_SILENCE_ROOT_WARNING", "1");
-        let exported = play(exported);
-        assert_eq!(exported["outcome"], in_project["outcome"]);
-        assert_eq!(exported["has_source_file"], false);
-        assert_eq!([&in_project["has_tools"], &exported["has_tools"]], [true, false]);
-        assert_eq!(exported["is_release"], template != godot.executable());
+        for (engine, in_project) in ENGINES.into_iter().zip(in_project) {
+            for count in ["removed_voxels", "fragments", "example_removed_voxels"] {
+                assert!(in_project["outcome"][count].as_u64().unwrap() > 0, "{count} in {in_project}");
+            }
+            let mut exported = Command::new(game.join("game"));
+            exported.current_dir(&game).env("GODOT_SILENCE_ROOT_WARNING", "1");
+            let exported = play(exported, &game, engine);
+            assert_eq!(exported["outcome"], in_project["outcome"]);
+            assert_eq!(exported["has_source_file"], false);
+            assert_eq!([&in_project["has_tools"], &exported["has_tools"]], [true, false]);
+            assert_eq!(exported["is_release"], template != godot.executable());
+        }
     }
 }

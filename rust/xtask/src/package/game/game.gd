@@ -32,6 +32,7 @@ func _ready() -> void:
 		"outcome": outcome,
 		"has_source_file": FileAccess.file_exists("res://model.vox"),
 		"has_tools": ResourceLoader.exists("res://addons/sunder/tools/simulate.gd"),
+		"is_jolt": get_world_3d().direct_space_state.get_class().begins_with("Jolt"),
 		"is_release": OS.has_feature("template_release"),
 	}
 	print(JSON.stringify(report))
