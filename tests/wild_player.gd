@@ -262,6 +262,8 @@ func _value(argument: Dictionary, absurdity: float) -> Variant:
 	match argument.type:
 		TYPE_OBJECT:
 			value = null if is_absurd else _object(argument.class_name)
+		TYPE_NIL when argument.name in ["node", "body"] and not is_absurd:
+			value = _object("Node")
 		TYPE_ARRAY:
 			var other: Variant = pick([null, integer, _marker()])
 			value = [_any_body("DestructibleVoxel"), other].slice(integer % 3)

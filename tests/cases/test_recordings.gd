@@ -77,6 +77,55 @@ func test_a_recording_goes_on_across_a_load() -> void:
 	check_same_state(copy, level)
 
 
+## The hashes that a world goes through in a replay over time.
+func hashes_in_replay(level: Level, bytes: PackedByteArray) -> Dictionary:
+	var hashes := {}
+	check_eq(level.world.replay(bytes, 1.0), OK)
+	while level.world.is_replaying():
+		await ticks(1)
+		hashes[level.world.get_state_hash()] = true
+	check_eq(level.world.validate(), "")
+	return hashes
+
+
+func hit_and_wait(level: Level, x: float) -> int:
+	level.hit(Vector3(x, 2, -2.7))
+	await ticks(10)
+	return level.world.get_state_hash()
+
+
+func test_a_replay_shows_what_happened_before_each_load() -> void:
+	var level := add_level()
+	level.world.impact_damage = 0.0
+	await ticks(2)
+	var whole := level.world.save_state()
+	level.world.start_recording()
+	var stations := []
+	for x in [-3, 0, 3]:
+		level.world.load_state(whole)
+		stations.append(await hit_and_wait(level, x))
+	var hashes := await hashes_in_replay(add_level(), level.world.stop_recording())
+	check_eq(hashes.keys().filter(stations.has), stations)
+
+
+func test_a_replay_spans_restarts_of_its_level_and_leaves_out_other_levels() -> void:
+	var level := add_level()
+	var viewport := level.get_parent()
+	level.wall.name = "OtherWall"
+	await ticks(2)
+	level.world.start_recording()
+	var stations := [await hit_and_wait(level, -3)]
+	for x in [0, 3]:
+		level.free()
+		level = Level.new()
+		level.world.impact_damage = 0.0
+		viewport.add_child(level)
+		await ticks(2)
+		stations.append(await hit_and_wait(level, x))
+	var hashes := await hashes_in_replay(add_level(), level.world.stop_recording())
+	check_eq(hashes.keys().filter(stations.has), stations.slice(1))
+
+
 func test_misuse_is_named() -> void:
 	var level := add_level()
 	expect_error("it is not recording")

@@ -342,7 +342,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
     }
 
     /// <summary>As in any physics body. A large body's further colliders follow at once, and not a tick later.</summary>
-    public void AddCollisionExceptionWith(Node body) =>
+    public void AddCollisionExceptionWith(Variant body) =>
         Base.Call(_add_collision_exception_with, Variant.From(body));
 
     /// <summary>See <c>apply_impulse()</c>.</summary>
@@ -462,7 +462,7 @@ public sealed partial class DestructibleVoxel : Wrapper<RigidBody3D>
         Base.Call(_refresh_support);
 
     /// <summary>Undoes <c>add_collision_exception_with()</c>.</summary>
-    public void RemoveCollisionExceptionWith(Node body) =>
+    public void RemoveCollisionExceptionWith(Variant body) =>
         Base.Call(_remove_collision_exception_with, Variant.From(body));
 
     /// <summary>Makes it whole, puts it back where it last stood, and takes back its pieces, with the followers and joints that went along.</summary>

@@ -439,19 +439,19 @@ public sealed partial class DestructionWorld : Wrapper<Node>
         Base.Call(_load_state, Variant.From(bytes)).As<Godot.Error>();
 
     /// <summary>Puts a voxel body in the place of a <c>MeshInstance3D</c>, a CSG node, a physics body with meshes, or each of those in a level, and returns the bodies. <c>preset</c> is as in <c>DestructibleVoxel.apply_preset</c>. A <c>voxel_size</c> of zero fits each object. The original shows until the first damage. What cannot be converted is named, and left as it was.</summary>
-    public DestructibleVoxel[] MakeBreakable(Node node) =>
+    public DestructibleVoxel[] MakeBreakable(Variant node) =>
         WrapAll(Base.Call(_make_breakable, Variant.From(node)), global::Sunder.DestructibleVoxel.Wrap);
 
     /// <summary>Puts a voxel body in the place of a <c>MeshInstance3D</c>, a CSG node, a physics body with meshes, or each of those in a level, and returns the bodies. <c>preset</c> is as in <c>DestructibleVoxel.apply_preset</c>. A <c>voxel_size</c> of zero fits each object. The original shows until the first damage. What cannot be converted is named, and left as it was.</summary>
-    public DestructibleVoxel[] MakeBreakable(Node node, string preset) =>
+    public DestructibleVoxel[] MakeBreakable(Variant node, string preset) =>
         WrapAll(Base.Call(_make_breakable, Variant.From(node), Variant.From(preset)), global::Sunder.DestructibleVoxel.Wrap);
 
     /// <summary>Puts a voxel body in the place of a <c>MeshInstance3D</c>, a CSG node, a physics body with meshes, or each of those in a level, and returns the bodies. <c>preset</c> is as in <c>DestructibleVoxel.apply_preset</c>. A <c>voxel_size</c> of zero fits each object. The original shows until the first damage. What cannot be converted is named, and left as it was.</summary>
-    public DestructibleVoxel[] MakeBreakable(Node node, string preset, float voxelSize) =>
+    public DestructibleVoxel[] MakeBreakable(Variant node, string preset, float voxelSize) =>
         WrapAll(Base.Call(_make_breakable, Variant.From(node), Variant.From(preset), Variant.From(voxelSize)), global::Sunder.DestructibleVoxel.Wrap);
 
     /// <summary>The world of a node that is in the tree: the one in its scene, or else one with the defaults.</summary>
-    public static DestructionWorld Of(Node node) =>
+    public static DestructionWorld Of(Variant node) =>
         global::Sunder.DestructionWorld.Wrap(ClassDB.ClassCallStatic(_DestructionWorld, _of, Variant.From(node)).AsGodotObject());
 
     /// <summary>The first voxel or ordinary collider between two points. For a voxel: <c>position</c>, <c>normal</c>, <c>cell</c>, <c>index</c>, <c>material</c>, <c>body</c> and <c>collider</c>. For anything else: what <c>PhysicsDirectSpaceState3D.intersect_ray</c> gives, with <c>body</c> null. Empty on a miss.</summary>

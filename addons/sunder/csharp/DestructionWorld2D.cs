@@ -307,7 +307,7 @@ public sealed partial class DestructionWorld2D : Wrapper<Node>
         Base.Call(_load_state, Variant.From(bytes)).As<Godot.Error>();
 
     /// <summary>The world of a node that is in the tree: the one in its scene, or else one with the defaults.</summary>
-    public static DestructionWorld2D Of(Node node) =>
+    public static DestructionWorld2D Of(Variant node) =>
         global::Sunder.DestructionWorld2D.Wrap(ClassDB.ClassCallStatic(_DestructionWorld2D, _of, Variant.From(node)).AsGodotObject());
 
     /// <summary>The first pixel or ordinary collider between two points. For a pixel, exactly: <c>position</c>, <c>normal</c>, <c>material</c>, <c>body</c> and <c>collider</c>. For anything else: what <c>PhysicsDirectSpaceState2D.intersect_ray</c> gives, with <c>body</c> null. Empty on a miss.</summary>

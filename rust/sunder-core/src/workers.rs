@@ -96,7 +96,33 @@ impl<T> Task<T> {
 /// `None` if the job panics, which the panic hook logs. For one of many jobs, so that the others and
 /// whoever waits for them go on.
 pub fn contained<R>(job: impl FnOnce() -> R) -> Option<R> {
+    let job = || {
+        #[cfg(debug_assertions)]
+        sabotage::strike();
+        job()
+    };
     catch_unwind(AssertUnwindSafe(job)).ok()
+}
+
+/// For tests, since no input is known that makes a job panic.
+#[cfg(debug_assertions)]
+pub mod sabotage {
+    use std::sync::atomic::AtomicU32;
+    use std::sync::atomic::Ordering::Relaxed;
+
+    static PERIOD: AtomicU32 = AtomicU32::new(0);
+    static JOBS: AtomicU32 = AtomicU32::new(0);
+
+    /// Makes one job in `period` panic, in the whole process. Zero ends that.
+    pub fn fail_one_job_in(period: u32) {
+        JOBS.store(1, Relaxed);
+        PERIOD.store(period, Relaxed);
+    }
+
+    pub(super) fn strike() {
+        let period = PERIOD.load(Relaxed);
+        assert!(period == 0 || !JOBS.fetch_add(1, Relaxed).is_multiple_of(period), "a test fails this job");
+    }
 }
 
 /// `map` over the pool that the calling job runs on, or in place outside any.

@@ -63,6 +63,11 @@ pub fn alive<T: GodotClass>(object: &Option<Gd<T>>) -> Option<Gd<T>> {
     object.as_ref().filter(|object| object.is_instance_valid()).cloned()
 }
 
+/// A node that a script passes. As a typed parameter, a freed one would come as a dangling pointer.
+pub fn node_argument(parameter: &str, value: &Variant) -> Result<Gd<Node>, String> {
+    value.try_to().map_err(|_| format!("the {parameter} is null, has been freed or is no Node"))
+}
+
 /// An array property that takes typed and untyped arrays alike, and bears freed nodes in them.
 #[derive(Clone, Debug)]
 pub struct List(pub AnyArray);

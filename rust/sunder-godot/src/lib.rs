@@ -7,6 +7,7 @@
 //! - `convert`, `units`, `tree` and `workers` serve all of those.
 
 mod advice;
+mod busy;
 mod convert;
 mod editor;
 mod effects;

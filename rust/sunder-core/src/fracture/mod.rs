@@ -53,7 +53,7 @@ impl Fracture<'_> {
         let mut dust = voxels.clone();
         voxels.take_all(&self.pulverized(&voxels, random));
         let cells = self.cells(&voxels, random).into_iter().map(|cell| self.cropped(cell, random));
-        let mut fragments = self.parts_of(cells.collect());
+        let (mut fragments, _) = self.parts_of(cells.collect());
         fragments.retain(|part| self.is_large_enough(part));
         sort_largest_first(&mut fragments);
         fragments.truncate(self.max_fragments);
@@ -66,7 +66,7 @@ impl Fracture<'_> {
         if self.pattern == Pattern::None {
             return Breakage { fragments: Vec::new(), dust: voxels };
         }
-        let mut parts = self.parts_of(self.cells(&voxels, random));
+        let (mut parts, dust) = self.parts_of(self.cells(&voxels, random));
         while parts.len() < self.max_fragments
             && let Some(long) = parts.iter().position(|part| self.is_too_long(part.bounds()))
         {
@@ -85,7 +85,7 @@ impl Fracture<'_> {
         let crumbs = parts.split_off(kept);
         let mut fragments = with_crumbs_joined(parts, crumbs);
         sort_largest_first(&mut fragments);
-        Breakage { fragments, dust: Grid::default() }
+        Breakage { fragments, dust }
     }
 
     fn cells(&self, voxels: &Grid, random: &mut Rng) -> Vec<Grid> {
@@ -95,12 +95,19 @@ impl Fracture<'_> {
         patterns::diagram(self, voxels, random).split(voxels, self.workers)
     }
 
-    fn parts_of(&self, cells: Vec<Grid>) -> Vec<Grid> {
+    /// Also gives the voxels of cells whose job has failed, which can only be dust.
+    fn parts_of(&self, cells: Vec<Grid>) -> (Vec<Grid>, Grid) {
         const CHUNKS_WORTH_SHARING: usize = 256;
         let is_large = cells.iter().map(Grid::chunk_count).sum::<usize>() >= CHUNKS_WORTH_SHARING;
-        let parts =
-            |cell: &Grid| contained(|| cell.clone().into_components()).unwrap_or_else(|| vec![cell.clone()]);
-        self.workers.map(&cells, if is_large { 2 } else { usize::MAX }, parts).into_iter().flatten().collect()
+        let split = |cell: &Grid| contained(|| cell.clone().into_components());
+        let splits = self.workers.map(&cells, if is_large { 2 } else { usize::MAX }, split);
+        let mut failed = Grid::default();
+        cells
+            .iter()
+            .zip(&splits)
+            .filter(|(_, parts)| parts.is_none())
+            .for_each(|(cell, _)| failed.paint_all(cell));
+        (splits.into_iter().flatten().flatten().collect(), failed)
     }
 
     fn is_large_enough(&self, fragment: &Grid) -> bool {

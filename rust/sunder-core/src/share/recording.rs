@@ -1,5 +1,7 @@
 //! A snapshot, all that a replica would have been told after it, and a snapshot of the end.
+//! Each time that the scene is replaced, as by a load, another reel begins.
 
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -12,17 +14,25 @@ use crate::workers::Workers;
 const RECORDING: Kind = Kind { name: "recording", signature: b"SNDR" };
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Recording {
+struct Reel {
     start: Snapshot,
     /// One after another, each after its time in milliseconds.
     #[serde(with = "serde_bytes")]
     messages: Vec<u8>,
     milliseconds: u64,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Recording {
+    earlier: Vec<Reel>,
+    last: Reel,
     /// Gives the exact poses, and what the engine keeps of pieces.
     end: Snapshot,
 }
 
 pub struct Recorder {
+    earlier: Vec<Reel>,
+    earlier_bytes: usize,
     start: Draft,
     messages: Vec<u8>,
     seconds: f64,
@@ -30,21 +40,58 @@ pub struct Recorder {
 
 /// A recording on its way into a replica.
 pub struct Playback {
-    recording: Recording,
+    reel: Reel,
+    later: VecDeque<Reel>,
     read: usize,
     seconds: f64,
 }
 
+/// The first of a reel's messages with its time, and the bytes after it.
+fn first_of(messages: &[u8]) -> Result<((u64, Message), &[u8]), Fault> {
+    postcard::take_from_bytes(messages).map_err(|_| "a command is unreadable".into())
+}
+
+impl Reel {
+    /// Looks for each body that it needs.
+    fn check(&self, cast: &Cast, workers: Arc<Workers>) -> Result<(), Fault> {
+        self.start.open(cast, workers)?;
+        let mut unread = &self.messages[..];
+        while !unread.is_empty() {
+            let ((_, message), rest) = first_of(unread)?;
+            message.check_cast(cast)?;
+            unread = rest;
+        }
+        Ok(())
+    }
+}
+
 impl Recorder {
     pub fn new(start: Draft) -> Self {
-        Self { start, messages: Vec::new(), seconds: 0.0 }
+        Self { earlier: Vec::new(), earlier_bytes: 0, start, messages: Vec::new(), seconds: 0.0 }
+    }
+
+    /// Goes on in a scene that has taken the place of the one so far.
+    pub fn cut_to(&mut self, start: Draft) {
+        let (is_full, milliseconds) = (self.is_full(), self.milliseconds());
+        let start = std::mem::replace(&mut self.start, start);
+        self.seconds = 0.0;
+        if !is_full {
+            let reel =
+                Reel { start: start.into(), messages: std::mem::take(&mut self.messages), milliseconds };
+            self.earlier_bytes += encoded(&reel).len();
+            self.earlier.push(reel);
+        }
+    }
+
+    /// Past the limit it will be refused at its end, and need not fill the memory until then.
+    fn is_full(&self) -> bool {
+        self.earlier_bytes + self.messages.len() > MAX_CONTENT_BYTES
     }
 
     /// `messages` are all since the last call.
     pub fn advance(&mut self, seconds: f32, messages: &[Message]) {
         self.seconds += f64::from(seconds);
-        // Past the limit it will be refused at its end, and need not fill the memory until then.
-        if self.messages.len() <= MAX_CONTENT_BYTES {
+        if !self.is_full() {
             let time = self.milliseconds();
             self.messages.extend(messages.iter().flat_map(|message| encoded(&(time, message))));
         }
@@ -56,12 +103,8 @@ impl Recorder {
 
     pub fn finish(self, end: Draft) -> Result<Vec<u8>, Fault> {
         let milliseconds = self.milliseconds();
-        RECORDING.seal(&Recording {
-            start: self.start.into(),
-            messages: self.messages,
-            milliseconds,
-            end: end.into(),
-        })
+        let last = Reel { start: self.start.into(), messages: self.messages, milliseconds };
+        RECORDING.seal(&Recording { earlier: self.earlier, last, end: end.into() })
     }
 }
 
@@ -74,15 +117,25 @@ impl Recording {
         self.end.open(cast, workers)
     }
 
-    /// The replica has the first snapshot to open.
-    pub fn start(self) -> (Playback, Replica) {
-        let replica = Replica::of(self.start.clone());
-        (Playback { recording: self, read: 0, seconds: 0.0 }, replica)
+    /// Drops what was recorded in a level whose bodies the reader does not have.
+    pub fn leave_out_other_levels(&mut self, cast: &Cast, workers: &Arc<Workers>) {
+        self.earlier
+            .retain(|reel| !reel.check(cast, workers.clone()).is_err_and(|fault| fault.is_of_scene()));
     }
 
-    /// Runs all its commands on its first snapshot.
-    pub fn replay(self, cast: &Cast, workers: Arc<Workers>) -> Result<Opened, Fault> {
+    /// The replica has the first snapshot to open.
+    pub fn start(self) -> (Playback, Replica) {
+        let mut later = VecDeque::from(self.earlier);
+        later.push_back(self.last);
+        let reel = later.pop_front().expect("the last reel is there");
+        let replica = Replica::of(reel.start.clone());
+        (Playback { reel, later, read: 0, seconds: 0.0 }, replica)
+    }
+
+    /// Runs the commands of its last reel, as the others leave no trace.
+    pub fn replay(mut self, cast: &Cast, workers: Arc<Workers>) -> Result<Opened, Fault> {
         let mut end = self.open_end(cast, workers.clone())?;
+        self.earlier.clear();
         let (mut playback, mut replica) = self.start();
         let mut scene = replica.open_snapshot(cast, workers)?.ok_or_else(Fault::astray)?.scene;
         scene.chips.limit = 0;
@@ -105,14 +158,13 @@ impl Recording {
 
 impl Playback {
     fn next_by(&mut self, milliseconds: u64) -> Result<Option<Message>, Fault> {
-        let unread = &self.recording.messages[self.read..];
+        let unread = &self.reel.messages[self.read..];
         if unread.is_empty() {
             return Ok(None);
         }
-        let ((time, message), rest): ((u64, Message), _) =
-            postcard::take_from_bytes(unread).map_err(|_| "a command is unreadable")?;
+        let ((time, message), rest) = first_of(unread)?;
         Ok((time <= milliseconds).then(|| {
-            self.read = self.recording.messages.len() - rest.len();
+            self.read = self.reel.messages.len() - rest.len();
             message
         }))
     }
@@ -124,6 +176,15 @@ impl Playback {
         while let Some(message) = self.next_by(now)? {
             replica.enqueue(message);
         }
-        Ok(now >= self.recording.milliseconds)
+        if now >= self.reel.milliseconds
+            && replica.is_following()
+            && replica.waiting_count() == 0
+            && let Some(next) = self.later.pop_front()
+        {
+            *replica = Replica::of(next.start.clone());
+            (self.reel, self.read, self.seconds) = (next, 0, 0.0);
+            return Ok(false);
+        }
+        Ok(now >= self.reel.milliseconds && self.later.is_empty())
     }
 }

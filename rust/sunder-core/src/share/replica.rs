@@ -35,6 +35,18 @@ pub enum Notice {
     Nothing,
 }
 
+impl Message {
+    /// Fails if it names a body that the reader must have, and has not.
+    pub(super) fn check_cast(&self, cast: &Cast) -> Result<(), Fault> {
+        match self {
+            Self::Label(label) if matches!(label.presence, Presence::Required(_)) => {
+                label.model_in(cast).map(drop)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
 #[derive(Default)]
 enum Phase {
     #[default]
@@ -192,12 +204,10 @@ impl Replica {
 
     /// Acts on the next message. `None` when there is none, or when the hashes differ.
     pub fn play_next(&mut self, scene: &mut Scene, cast: &Cast) -> Result<Option<Notice>, Fault> {
-        if let Some(Message::Label(label)) = self.waiting.front().filter(|_| self.is_following())
-            && matches!(label.presence, Presence::Required(_))
-        {
-            label.model_in(cast)?;
-        }
         let is_following = self.is_following();
+        if let Some(message) = self.waiting.front().filter(|_| is_following) {
+            message.check_cast(cast)?;
+        }
         let Some(message) = self.waiting.pop_front_if(|_| is_following) else { return Ok(None) };
         match message {
             Message::Step(step) => {

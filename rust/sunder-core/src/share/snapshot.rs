@@ -23,6 +23,7 @@ pub struct Keepsake {
     pub id: BodyId,
     pub age_in_tenths: u32,
     pub is_resting: bool,
+    pub is_hidden: bool,
     /// In the engine's own encoding. Empty where it is that of the piece's source.
     #[serde(with = "serde_bytes")]
     pub custom_data: Vec<u8>,

@@ -84,6 +84,7 @@ pub struct DestructionCaller2D {
 #[godot_api]
 impl INode2D for DestructionCaller2D {
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        crate::busy::put_off_freeing(self, what);
         if what == CanvasItemNotification::DRAW && self.base().is_part_of_edited_scene() {
             self.outline().inspect(|shape| shape.clone().draw(self.base().get_canvas_item(), SHAPE_COLOR));
         }

@@ -144,6 +144,7 @@ pub struct DestructibleSprite {
 impl IRigidBody2D for DestructibleSprite {
     // A user's script would replace `_enter_tree` and its kin. Notifications still arrive.
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        crate::busy::put_off_freeing(self, what);
         match what {
             CanvasItemNotification::ENTER_TREE if self.place.is_none() => {
                 self.report_fault();
@@ -334,7 +335,7 @@ impl DestructibleSprite {
     /// Runs code that may call back into this node.
     fn unbound(&mut self, run: impl FnOnce(&mut AnyBody)) {
         let mut node = self.to_gd().into();
-        let _reentrant = self.base_mut();
+        let (_busy, _reentrant) = (crate::busy::mark(self.base().instance_id()), self.base_mut());
         run(&mut node);
     }
 

@@ -52,6 +52,7 @@ world_state_methods!(DestructionWorld2D);
 #[godot_api]
 impl INode for DestructionWorld2D {
     fn on_notification(&mut self, what: NodeNotification) {
+        crate::busy::put_off_freeing(self, what);
         self.serve(what);
     }
 }

@@ -23,6 +23,7 @@ impl Drop for Nested<'_> {
 /// Does nothing if the object has been freed.
 pub(super) fn emit(object: &impl Handle, signal: &str, arguments: &[Variant]) {
     if let Ok(mut object) = object.object() {
+        let _busy = crate::busy::mark(object.instance_id());
         object.emit_signal(signal, arguments);
     }
 }

@@ -56,6 +56,7 @@ pub struct DestructionNavigation {
 impl INode for DestructionNavigation {
     // A user's script would replace `_process` and its kin. Notifications still arrive.
     fn on_notification(&mut self, what: NodeNotification) {
+        crate::busy::put_off_freeing(self, what);
         match what {
             _ if Engine::singleton().is_editor_hint() => {}
             NodeNotification::ENTER_TREE => self.base_mut().set_process_internal(true),
@@ -235,6 +236,7 @@ impl DestructionNavigation {
                 this.bind_mut().delivery.begin(&region);
                 region.set("navigation_mesh", &mesh.to_variant());
                 if this.is_instance_valid() {
+                    let _busy = crate::busy::mark(this.instance_id());
                     this.emit_signal("updated", &[]);
                 }
             }

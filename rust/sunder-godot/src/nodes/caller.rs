@@ -100,6 +100,7 @@ pub struct DestructionCaller {
 #[godot_api]
 impl INode3D for DestructionCaller {
     fn on_notification(&mut self, what: Node3DNotification) {
+        crate::busy::put_off_freeing(self, what);
         if what == Node3DNotification::INTERNAL_PHYSICS_PROCESS {
             let (this, least_speed, radius) = (self.to_gd(), self.min_contact_speed, self.radius);
             if let Some(position) = self.trigger.look_ahead(&this.clone().upcast(), least_speed, radius) {

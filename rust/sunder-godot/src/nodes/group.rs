@@ -20,6 +20,10 @@ pub struct VoxelGroup {
 
 #[godot_api]
 impl INode3D for VoxelGroup {
+    fn on_notification(&mut self, what: godot::classes::notify::Node3DNotification) {
+        crate::busy::put_off_freeing(self, what);
+    }
+
     fn get_configuration_warnings(&self) -> PackedStringArray {
         self.warnings()
     }

@@ -88,6 +88,7 @@ impl INode for DestructionReplicator {
     }
 
     fn on_notification(&mut self, what: NodeNotification) {
+        crate::busy::put_off_freeing(self, what);
         let serve: fn(&mut Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => |this| {
                 this.set_physics_process_internal(true);
@@ -98,7 +99,7 @@ impl INode for DestructionReplicator {
             _ => return,
         };
         let mut this = self.to_gd();
-        let _reentrant = self.base_mut();
+        let (_busy, _reentrant) = (crate::busy::mark(self.base().instance_id()), self.base_mut());
         serve(&mut this);
     }
 }
@@ -134,6 +135,12 @@ impl DestructionReplicator {
     #[func]
     fn get_stats(&self) -> VarDictionary {
         vdict! { "reliable_bytes" => self.sent_bytes[0] as i64, "unreliable_bytes" => self.sent_bytes[1] as i64 }
+    }
+
+    #[func(gd_self)]
+    fn _announce(mut this: Gd<Self>, signal: GString) {
+        let _busy = crate::busy::mark(this.instance_id());
+        this.emit_signal(&StringName::from(&signal), &[]);
     }
 
     #[func(gd_self)]
@@ -275,7 +282,7 @@ impl DestructionReplicator {
                     .into_iter()
                     .map(|it| if it == Tidings::Repaired { "repaired" } else { "synchronized" })
                 {
-                    this.call_deferred("emit_signal", &[signal.to_variant()]);
+                    this.call_deferred("_announce", &[signal.to_variant()]);
                 }
             }
             _ => {}

@@ -362,7 +362,7 @@ impl DestructibleModel {
         (self.shared_palette, self.material_uses) = (None, None);
         self.shared_tiles.clear();
         self.revision += 1;
-        self.base_mut().emit_changed();
+        crate::busy::outlast(self.to_gd().upcast(), || self.base_mut().emit_changed());
     }
 }
 

@@ -57,6 +57,7 @@ impl Hub {
     pub(super) fn install(&self, Opened { mut scene, labels, keepsakes, joints }: Opened) {
         let pieces = || self.all_avatars().into_iter().filter(|avatar| avatar.is_piece);
         self.land(false);
+        self.narrate(0.0);
         // Handlers run here, and no more until all is in place.
         pieces().filter(|piece| !piece.is_retiring.replace(true)).for_each(|piece| self.bid_farewell(&piece));
         let mut changed = Aabb::default();
@@ -283,6 +284,9 @@ impl Hub {
             keepsake.and_then(|it| with_objects_of(&heritage.custom_data, value_of(&it.custom_data)));
         if let Some(data) = own_data {
             Rc::make_mut(&mut heritage).custom_data = data;
+        }
+        if let Some(keepsake) = keepsake.filter(|it| it.is_hidden != heritage.is_hidden) {
+            Rc::make_mut(&mut heritage).is_hidden = keepsake.is_hidden;
         }
         let is_resting = keepsake.is_some_and(|keepsake| keepsake.is_resting);
         let avatar = Rc::new(Avatar::new(body.id, true, body.state(), mass_scale));

@@ -111,13 +111,16 @@ impl Hub {
         scene.set_journaling(sharing.recorder.is_some() || matches!(sharing.part, Part::Leading(..)));
     }
 
-    /// For a scene that has been replaced: who listens starts over with it.
+    /// For a scene that has been replaced: replicas start over with it, and a recording goes on.
     fn note_new_scene(&self) {
         self.follow_part();
         let is_recording = self.sharing.borrow().recorder.is_some();
         let start = is_recording.then(|| self.draft());
         let mut sharing = self.sharing.borrow_mut();
-        (sharing.recorder, sharing.messages) = (start.map(Recorder::new), Vec::new());
+        sharing.messages.clear();
+        if let Some((recorder, start)) = sharing.recorder.as_mut().zip(start) {
+            recorder.cut_to(start);
+        }
         if let Part::Leading(authority, unsent) = &mut sharing.part {
             authority.restart();
             unsent.clear();

@@ -36,7 +36,7 @@ impl Hub {
     pub fn replay(&self, bytes: &[u8], speed: f32) -> Result<(), Refusal> {
         let (_timed, _nested) =
             (self.clock.timed(), self.nested().map_err(|cause| (Error::ERR_BUSY, cause))?);
-        let recording = Recording::from_bytes(bytes).map_err(|fault| refusal("recording", fault))?;
+        let mut recording = Recording::from_bytes(bytes).map_err(|fault| refusal("recording", fault))?;
         if speed == 0.0 {
             self.install(self.open_state("recording", |cast, workers| recording.replay(cast, workers))?);
             return Ok(());
@@ -46,7 +46,10 @@ impl Hub {
                 "a recording cannot play over time while the world is recorded or shared".into(),
             ));
         }
-        self.open_state("recording", |cast, workers| recording.open_end(cast, workers))?;
+        self.open_state("recording", |cast, workers| {
+            recording.leave_out_other_levels(cast, &workers);
+            recording.open_end(cast, workers)
+        })?;
         let (playback, mut replica) = recording.start();
         let open = |cast: &sunder_core::share::Cast, workers| {
             replica.open_snapshot(cast, workers)?.ok_or("it has no start".into())

@@ -20,8 +20,10 @@ impl Hub {
         let inherited = source.and_then(|source| self.custom_data_of(&source));
         let own =
             self.custom_data_of(avatar).filter(|data| inherited.map_or(!data.is_empty(), |it| it != *data));
+        let is_born_hidden = || avatar.origin.borrow().as_ref().is_some_and(|it| it.heritage.is_hidden);
         let debris = self.debris.borrow();
         Keepsake {
+            is_hidden: avatar.node().map_or_else(is_born_hidden, |node| !node.is_visible()),
             id: avatar.id,
             age_in_tenths: (debris.age_of(avatar.id) * 10.0) as u32,
             is_resting: !debris.is_awake(avatar.id) && avatar.role.get() != Role::Fading,

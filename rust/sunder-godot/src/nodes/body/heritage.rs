@@ -64,6 +64,7 @@ pub struct Heritage {
     own: Twin<(Properties, Table), Likeness>,
     pub custom_data: Table,
     pub parent: Option<InstanceId>,
+    pub is_hidden: bool,
     pub collision_layer: u32,
     collision_mask: u32,
     physics_material: Option<Gd<PhysicsMaterial>>,
@@ -75,8 +76,14 @@ impl Heritage {
     pub fn of(node: &AnyBody) -> Self {
         let chosen_parent =
             each!(node, |it| alive(&it.bind().piece_parent)).filter(|parent| parent.is_inside_tree());
+        // A sibling is hidden and shown with the same ancestors.
+        let is_hidden = match chosen_parent {
+            Some(_) => !each!(node, |it| it.is_visible_in_tree()),
+            None => !node.is_visible(),
+        };
         let custom_data = node.custom_data();
         Self {
+            is_hidden,
             own: match node {
                 Twin::Solid(body) => {
                     Twin::Solid((Properties::of(&body.bind()), body.bind().material_overrides.clone()))
@@ -124,6 +131,9 @@ impl Heritage {
         }
         if !self.custom_data.0.is_empty() {
             each!(&mut *node, |it| it.bind_mut().custom_data = Table(self.custom_data.0.duplicate_deep()));
+        }
+        if self.is_hidden {
+            node.set_visible(false);
         }
         if (self.collision_layer, self.collision_mask) != (1, 1) {
             node.set_collision_layer(self.collision_layer);

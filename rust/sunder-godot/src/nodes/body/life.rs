@@ -20,6 +20,7 @@ use crate::resources::{DEFAULT_VOXEL_SIZE, DestructibleModel};
 impl IRigidBody3D for DestructibleVoxel {
     // A user's script would replace `_enter_tree` and its kin. Notifications still arrive.
     fn on_notification(&mut self, what: Node3DNotification) {
+        crate::busy::put_off_freeing(self, what);
         match what {
             // A piece that lands is in its world already.
             Node3DNotification::ENTER_WORLD if self.place.is_some() => {}
@@ -73,7 +74,7 @@ impl DestructibleVoxel {
     /// Runs code that may call back into this node.
     pub(super) fn unbound(&mut self, run: impl FnOnce(&mut BodyNode)) {
         let mut node = self.to_gd();
-        let _reentrant = self.base_mut();
+        let (_busy, _reentrant) = (crate::busy::mark(self.base().instance_id()), self.base_mut());
         run(&mut node);
     }
 

@@ -28,8 +28,8 @@ macro_rules! physics_methods {
                 }
             }
 
-            fn except(body: Gd<$class>, other: Option<Gd<Node>>, change: fn(&mut $base, &Gd<Node>)) {
-                if let Some(other) = other.ok_or("the body is null").or_report(&body) {
+            fn except(body: Gd<$class>, other: Variant, change: fn(&mut $base, &Gd<Node>)) {
+                if let Some(other) = $crate::convert::node_argument("body", &other).or_report(&body) {
                     change(body.clone().upcast_mut(), &other);
                     home(&body).inspect(|(hub, _)| hub.read_exceptions(&body.upcast()));
                 }
@@ -39,13 +39,13 @@ macro_rules! physics_methods {
             impl $class {
                 /// As in any physics body. A large body's further colliders follow at once, and not a tick later.
                 #[func(gd_self)]
-                fn add_collision_exception_with(this: Gd<Self>, body: Option<Gd<Node>>) {
+                fn add_collision_exception_with(this: Gd<Self>, body: Variant) {
                     except(this, body, |own, other| own.add_collision_exception_with(other));
                 }
 
                 /// Undoes `add_collision_exception_with()`.
                 #[func(gd_self)]
-                fn remove_collision_exception_with(this: Gd<Self>, body: Option<Gd<Node>>) {
+                fn remove_collision_exception_with(this: Gd<Self>, body: Variant) {
                     except(this, body, |own, other| own.remove_collision_exception_with(other));
                 }
 

@@ -38,11 +38,10 @@ macro_rules! common_world_methods {
 
                 /// The world of a node that is in the tree: the one in its scene, or else one with the defaults.
                 #[func]
-                fn of(node: Option<Gd<Node>>) -> Option<Gd<$class>> {
-                    let Some(node) = node else {
-                        godot_error!("{}: the node is null.", stringify!($class));
-                        return None;
-                    };
+                fn of(node: Variant) -> Option<Gd<$class>> {
+                    let node = $crate::convert::node_argument("node", &node)
+                        .map_err(|cause| godot_error!("{}: {cause}.", stringify!($class)))
+                        .ok()?;
                     let hub = Hub::serving(&node, $dimension);
                     let named =
                         |cause| format!("{}.of() has no world for it, as {cause}", stringify!($class));
@@ -96,6 +95,13 @@ macro_rules! common_world_methods {
                         .err()
                         .map(|fault| (&fault).into())
                         .unwrap_or_default()
+                }
+
+                /// For tests.
+                #[cfg(debug_assertions)]
+                #[func]
+                fn _fail_one_job_in(period: u32) {
+                    sunder_core::workers::sabotage::fail_one_job_in(period);
                 }
 
                 /// No node can be added to the root while a scene is getting ready, so this is deferred.

@@ -156,7 +156,7 @@ macro_rules! world_class {
             fn serve(&mut self, what: NodeNotification) {
                 if $crate::twin::AnyWorld::heeds(what) {
                     let this = $crate::twin::AnyWorld::from(self.to_gd());
-                    let _reentrant = self.base_mut();
+                    let (_busy, _reentrant) = ($crate::busy::mark(self.base().instance_id()), self.base_mut());
                     this.serve(what);
                 }
             }

@@ -89,12 +89,12 @@ impl DestructionWorld {
     #[func(gd_self)]
     fn make_breakable(
         this: Gd<Self>,
-        node: Option<Gd<Node>>,
+        node: Variant,
         #[opt(default = "auto")] preset: GString,
         #[opt(default = 0.0)] voxel_size: f32,
     ) -> Array<Gd<DestructibleVoxel>> {
         let convert = || {
-            let (node, preset) = (node.ok_or("the node is null")?, preset_named(&preset)?);
+            let (node, preset) = (crate::convert::node_argument("node", &node)?, preset_named(&preset)?);
             if !node.is_inside_tree() {
                 return Err(format!("{} is not in the tree. Add it first", node.get_name()));
             }

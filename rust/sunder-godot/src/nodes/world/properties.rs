@@ -107,6 +107,7 @@ world_class! {
 #[godot_api]
 impl INode for DestructionWorld {
     fn on_notification(&mut self, what: NodeNotification) {
+        crate::busy::put_off_freeing(self, what);
         if what == NodeNotification::ENTER_TREE {
             self.convert_everything();
         }
