@@ -1,17 +1,7 @@
 extends "res://game_fixtures.gd"
 ## A handler frees the very object whose signal or call is running, through its parent.
 
-const CALLER_SIGNALS := [
-	"destruction_started",
-	"objects_detected",
-	"targets_filtered",
-	"targets_found",
-	"object_damaged",
-	"fragment_batch_created",
-	"fragments_completed",
-	"islands_created",
-	"destruction_completed",
-]
+const CALLER_SIGNALS := preload("res://cases/test_caller.gd").CALLER_SIGNALS
 const BODY_SIGNALS := ["hit", "fragments_created", "destroyed"]
 const WORLD_SIGNALS := ["geometry_changed", "piece_spawned", "hit_completed", "body_destroyed"]
 
