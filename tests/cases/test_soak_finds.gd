@@ -32,3 +32,37 @@ func test_a_piece_that_lands_while_its_parent_is_busy_comes_later():
 	if check_eq(pieces.size(), 1):
 		check(pieces[0].position.y < 1.0 and pillar.get_voxel_count() > 0, "it falls")
 	check_valid()
+
+
+## Two blocks that touch, and have fallen as one.
+func falling_pair() -> Array:
+	var upper := model_of(
+		[[Vector3i.ZERO, Vector3i(4, 2, 4), 2], [Vector3i(0, 2, 0), Vector3i.ONE * 4]]
+	)
+	var held := {"support": DestructibleVoxel.SUPPORT_NEIGHBORS}
+	var post := add_body(block(Vector3i.ONE * 4))
+	var pair := [
+		add_body(block(Vector3i.ONE * 4), held.merged({"position": Vector3(0, 0.4, 0)})),
+		add_body(upper, held.merged({"position": Vector3(0, 0.8, 0)})),
+	]
+	world.flush()
+	post.free()
+	world.flush()
+	return pair
+
+
+func test_a_falling_pair_parts_when_what_joins_it_turns_soft():
+	falling_pair()[1].material_overrides = {2: DestructibleMaterial.preset("water")}
+	world.flush()
+	check_valid()
+
+
+func test_a_falling_pair_that_was_cut_parts_when_collapse_is_on_again():
+	falling_pair()
+	world.collapse_enabled = false
+	check_eq(
+		cut(Vector3(0.2, 0.8, 0.2), 0, {"shape": 1, "size": Vector3(1, 0.2, 1)}).removed_voxels, 32
+	)
+	world.collapse_enabled = true
+	world.flush()
+	check_valid()

@@ -219,7 +219,8 @@ impl Avatar {
 
     /// Parts it from its node for good. A node that never reached the tree is freed.
     pub fn end(&self) {
-        let was_unborn = self.role.get() == Role::Unborn;
+        // It has its role a moment before it is delivered, and a handler may end it in between.
+        let was_unborn = self.role.get() == Role::Unborn || self.origin.borrow().is_some();
         let Some(node) = self.release_node() else { return };
         self.last_node.set(Some(node.instance_id()));
         if let Ok(mut figure) = node.figure().try_borrow_mut() {

@@ -43,7 +43,14 @@ impl Scene {
     }
 
     pub(crate) fn doubt_all_of(&mut self, id: BodyId) {
-        self.pending.doubts.push(Doubt::of_all(id, self.at(id).solid()));
+        let body = self.at(id);
+        let mut doubt = Doubt::of_all(id, body.solid());
+        if body.carrier.is_some() || !body.riders.is_empty() {
+            // A whole parts only where one doubt names both sides.
+            let carrier = body.carrier.and_then(|it| Some((it, self.at(it).solid().first_cell()?)));
+            doubt.ends.extend(body.links.pairs(id).map(|pair| pair.other).chain(carrier));
+        }
+        self.pending.doubts.push(doubt);
     }
 
     /// Ends a body's links to some others, and doubts what those held.

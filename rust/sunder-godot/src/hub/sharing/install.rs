@@ -142,6 +142,9 @@ impl Hub {
         let is_behind = avatar.is_altered.get() && self.pending_landings() > 0;
         let (node, is_current) = (avatar.landed_node(), avatar.role.get() == Role::Standing && !is_behind);
         self.forget_avatar(avatar.id);
+        if node.is_none() {
+            avatar.end();
+        }
         avatar.release_node();
         Some(Seat { avatar: avatar.clone(), node: node?, body: self.snapshot(avatar.id), is_current })
     }
