@@ -1,6 +1,7 @@
 //! Engine resources that all bodies share.
 
 use std::cell::RefCell;
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -19,8 +20,8 @@ use crate::convert::ToEngine;
 use crate::effects::synth::{self, Timbre};
 use crate::resources::DestructibleMaterial;
 
-/// Unused box shapes are dropped once there are this many, or twice as many as were last in use.
-const KEPT_SHAPES: usize = 8192;
+/// Past so many box shapes, each new one drops old ones that are not in use.
+const KEPT_SHAPES: usize = 3072;
 
 /// Shared through an `Rc`, as counting references in the engine costs a call each time.
 pub struct BoxShape {
@@ -49,7 +50,8 @@ struct Assets {
     concrete: Option<Gd<DestructibleMaterial>>,
     /// Never changed once made: a change would rebuild every body that has the shape.
     boxes: Map<[u32; 3], Rc<BoxShape>>,
-    boxes_in_use: usize,
+    /// Their keys, in the order in which they may go.
+    box_turns: VecDeque<[u32; 3]>,
     packer: Option<Packer>,
     books: Books,
     sounds: Map<(Timbre, EffectKind), Gd<AudioStream>>,
@@ -126,13 +128,21 @@ pub fn box_shape(size: Vec3) -> Rc<BoxShape> {
         Rc::new(BoxShape { rid: shape.get_rid(), shape: shape.upcast() })
     };
     ASSETS.with_borrow_mut(|assets| {
-        if assets.boxes.len() > KEPT_SHAPES.max(2 * assets.boxes_in_use) {
-            assets
-                .boxes
-                .retain(|_, shared| Rc::strong_count(shared) > 1 || shared.shape.get_reference_count() > 1);
-            assets.boxes_in_use = assets.boxes.len();
+        let Assets { boxes, box_turns, .. } = assets;
+        if let Some(known) = boxes.get(&key) {
+            return known.clone();
         }
-        assets.boxes.entry(key).or_insert_with(make).clone()
+        // A few at a time, as freeing thousands would take a frame.
+        for _ in 0..boxes.len().saturating_sub(KEPT_SHAPES).min(3) {
+            let Some(old) = box_turns.pop_front() else { break };
+            if Rc::strong_count(&boxes[&old]) > 1 || boxes[&old].shape.get_reference_count() > 1 {
+                box_turns.push_back(old);
+            } else {
+                boxes.remove(&old);
+            }
+        }
+        box_turns.push_back(key);
+        boxes.entry(key).or_insert_with(make).clone()
     })
 }
 
