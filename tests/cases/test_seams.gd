@@ -21,8 +21,9 @@ func _check_nothing_catches(what: String) -> void:
 	var walker := CharacterBody3D.new()
 	add_node(CollisionShape3D.new(), {"shape": CapsuleShape3D.new()}, walker)
 	add_node(walker, {"position": Vector3(0.6, 1.31, 0.81)})
-	var boxes := [_add_slider(Vector3(0.5, 0.5, 2)), _add_slider(Vector3(1.8, 0.5, 0.5))]
-	boxes[1].constant_force = Vector3.FORWARD * 3
+	var boxes := [_add_slider(Vector3(0.5, 0.5, 2)), _add_slider(Vector3(1.8, 0.6, 0.5))]
+	# Off the floor: Godot Physics tilts a box that is pressed into a corner, and so brakes it.
+	configured(boxes[1], {"constant_force": Vector3.FORWARD * 3, "gravity_scale": 0.0})
 	await ticks(10)
 	for box in boxes:
 		box.linear_velocity = Vector3.RIGHT
@@ -33,7 +34,7 @@ func _check_nothing_catches(what: String) -> void:
 		await ticks(1)
 		hops[2] = maxf(hops[2], absf(walker.position.y - 1.3) if walker.is_on_floor() else 1.0)
 		for index in 2:
-			hops[index] = maxf(hops[index], absf(boxes[index].position.y - 0.5))
+			hops[index] = maxf(hops[index], absf(boxes[index].position.y - [0.5, 0.6][index]))
 	check(hops.max() < 0.02, "%s: %s" % [what, hops])
 	check_near(walker.position.x, 10.6, 0.1, what + ": the character")
 	check_near(boxes[0].position.x, 10.5, 0.3, what + ": the box on the floor")
