@@ -20,7 +20,8 @@ func copy_folder(from: String, to: String) -> void:
 	DirAccess.make_dir_recursive_absolute(to)
 	for file in DirAccess.get_files_at(from):
 		DirAccess.copy_absolute(from.path_join(file), to.path_join(file))
-	for folder in DirAccess.get_directories_at(from):
+	# The manual is hidden from Godot by a file that this would not copy.
+	for folder in Array(DirAccess.get_directories_at(from)).filter(func(it): return it != "manual"):
 		copy_folder(from.path_join(folder), to.path_join(folder))
 
 
