@@ -16,6 +16,7 @@ var _deck := []
 var _decks_played := 0
 var _bytes := [PackedByteArray()]
 var _flat_level := Node2D.new()
+var _markers := Node3D.new()
 var _client: DestructionReplicator
 ## The engine forbids much in its own callbacks, so only the addon's API is called there.
 var _is_in_callback := false
@@ -92,6 +93,7 @@ func _furnish() -> void:
 			if not title.begins_with("Destructible") or not ClassDB.is_parent_class(title, "Node"):
 				_things[title] = null
 	add_child(_flat_level)
+	add_child(_markers)
 	var ground := StaticBody2D.new()
 	ground.add_child(configured(CollisionShape2D.new(), {"shape": WorldBoundaryShape2D.new()}))
 	ground.position.y = 200
@@ -165,7 +167,7 @@ func _flat_point() -> Vector2:
 func _marker() -> Node3D:
 	var marker := Node3D.new()
 	marker.position = point()
-	add_child.call_deferred(marker)
+	_markers.add_child(marker)
 	get_tree().create_timer(2).timeout.connect(marker.queue_free)
 	return marker
 

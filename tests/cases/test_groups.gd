@@ -307,6 +307,33 @@ func test_a_ragdoll_from_a_handler_and_from_ready():
 	check(corpse.hip.global_position.y < 1.6)
 
 
+func test_a_ragdoll_hangs_from_a_disabled_limb_and_falls_whole_when_that_is_enabled():
+	add_floor()
+	var rig := _add_hanging_rig()
+	rig.group.position.y = 2
+	await ticks(3)
+	rig.group.ragdoll()
+	var gap := func(limb, upper):
+		return limb.to_global(Vector3(0.1, 0.6, 0.1)).distance_to(
+			upper.to_global(Vector3(0.1, 0, 0.1))
+		)
+	for mode in [PROCESS_MODE_DISABLED, PROCESS_MODE_INHERIT]:
+		rig.left_shin.process_mode = mode
+		await ticks(150)
+		check_eq(center_of(rig.left_foot).y > 2, mode == PROCESS_MODE_DISABLED)
+		check_near(gap.call(rig.left_foot, rig.left_shin), 0, 0.1)
+		check_near(gap.call(rig.left_shin, rig.left_thigh), 0, 0.1)
+
+
+func test_a_copy_of_a_ragdolls_limb_has_no_joint():
+	var rig := _add_hanging_rig()
+	await ticks(3)
+	for joint in rig.group.ragdoll():
+		var copy: Node = joint.get_parent().duplicate()
+		check_eq(copy.find_children("*", "Joint3D", true, false), [])
+		copy.free()
+
+
 func test_a_restored_ragdoll_has_no_joints_left():
 	var rig := _add_hanging_rig()
 	await ticks(3)

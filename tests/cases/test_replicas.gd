@@ -35,6 +35,20 @@ func test_a_client_sees_holes_pieces_and_signals() -> void:
 	await check_in_step(client)
 
 
+func test_a_second_replicator_of_a_world_is_idle_and_says_so() -> void:
+	host()
+	var client := await join()
+	var second := DestructionReplicator.new()
+	expect_error("has another DestructionReplicator")
+	replicator_of(server).add_sibling(second)
+	server.fell_tower()
+	await ticks(40)
+	second.free()
+	server.drum.apply_damage(INF)
+	await ticks(100)
+	await check_in_step(client)
+
+
 func test_a_piece_moves_smoothly_and_rests_where_the_servers_does() -> void:
 	host()
 	var client := await join()

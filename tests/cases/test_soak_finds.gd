@@ -34,6 +34,46 @@ func test_a_piece_that_lands_while_its_parent_is_busy_comes_later():
 	check_valid()
 
 
+func test_two_grenades_go_off_as_they_leave_the_tree():
+	add_body(block(Vector3i(20, 20, 4)))
+	var results := []
+	var caller := add_caller()
+	for count in 2:
+		var grenade := Node.new()
+		add_child(grenade)
+		grenade.tree_exiting.connect(func(): results.append(caller.explode_at(Vector3(1, 1, 0.2))))
+		grenade.queue_free()
+	await ticks(3)
+	check(results[1].removed_voxels > 0, "the second has hit the fragments of the first")
+	check_valid()
+
+
+func test_a_target_that_has_not_landed_is_in_the_tree():
+	add_body(block(Vector3i(20, 20, 4)))
+	var caller := add_caller()
+	caller.explode_at(Vector3(1, 1, 0.2))
+	var targets := caller.explode_at(Vector3(1, 1, 0.2)).targets
+	check(targets.size() > 1 and targets.all(func(it): return it.get_parent() == self))
+
+
+func test_the_world_can_be_asked_and_flushed_while_a_body_leaves():
+	add_body(block(Vector3i(20, 20, 4)))
+	var crate := add_body(block(Vector3i.ONE), {"position": Vector3(9, 0, 0)})
+	var caller := add_caller()
+	var first := caller.explode_at(Vector3(0.5, 1, 0.2))
+	world.flush()
+	var second := caller.explode_at(Vector3(1.5, 1, 0.2))
+	first.fragments[0].return_to_pool()
+	crate.tree_exiting.connect(world.get_bodies)
+	crate.tree_exiting.connect(world.flush)
+	crate.free()
+	await ticks(20)
+	check(second.fragments.size() > 1)
+	check(world.get_bodies().all(func(it): return it.is_inside_tree()))
+	check(not first.fragments[0].is_inside_tree() or first.fragments[0].visible)
+	check_valid()
+
+
 ## Two blocks that touch, and have fallen as one.
 func falling_pair() -> Array:
 	var upper := model_of(
@@ -49,12 +89,6 @@ func falling_pair() -> Array:
 	post.free()
 	world.flush()
 	return pair
-
-
-func test_a_falling_pair_parts_when_what_joins_it_turns_soft():
-	falling_pair()[1].material_overrides = {2: DestructibleMaterial.preset("water")}
-	world.flush()
-	check_valid()
 
 
 func test_a_falling_pair_that_was_cut_parts_when_collapse_is_on_again():

@@ -45,6 +45,13 @@ pub fn finite(property: &str, point: Vec3) -> Checked<Vec3> {
     Ok(point)
 }
 
+/// In cells. From farther away, single cells cannot be told apart.
+pub fn pivot(property: &str, pivot: Vec3) -> Checked<Vec3> {
+    const FARTHEST: f32 = 1e6;
+    let farthest = finite(property, pivot)?[pivot.abs().max_position()];
+    within(-FARTHEST..=FARTHEST, property, farthest).map(|_| pivot)
+}
+
 pub(crate) fn all_within(range: RangeInclusive<f32>, values: &[(&str, f32)]) -> Checked {
     values.iter().try_for_each(|&(property, value)| within(range.clone(), property, value).map(drop))
 }

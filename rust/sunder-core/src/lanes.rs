@@ -41,7 +41,7 @@ pub fn length_squared<S: Simd>([x, y, z]: Points<S>) -> f32x16<S> {
 }
 
 #[cfg(test)]
-mod tests {
+pub(crate) mod tests {
     use std::cell::Cell;
     use std::sync::Arc;
 
@@ -56,8 +56,18 @@ mod tests {
         pub static LEVEL: Cell<Option<Level>> = const { Cell::new(None) };
     }
 
-    fn hash_after_blasts(level: Level) -> u64 {
-        LEVEL.set(Some(level));
+    pub fn assert_same_at_every_level<T: PartialEq>(work: impl Fn() -> T) {
+        let at = |level| {
+            LEVEL.set(Some(level));
+            work()
+        };
+        let best = at(Level::new());
+        assert!(at(Level::baseline()) == best);
+        #[cfg(target_arch = "x86_64")]
+        assert!(Level::new().as_avx2().is_none_or(|avx2| at(Level::Avx2(avx2)) == best));
+    }
+
+    fn hash_after_blasts() -> u64 {
         let (mut scene, mut random) = (Scene::new(Arc::default()), fastrand::Rng::with_seed(1));
         let cells = CellBox::new(IVec3::ZERO, IVec3::splat(50));
         let grid = Grid::from_fn(cells, |cell| u8::from((cell % 12).min_element() < 3) * random.u8(1..30));
@@ -81,9 +91,6 @@ mod tests {
 
     #[test]
     fn every_set_of_instructions_gives_the_same_pieces() {
-        let best = hash_after_blasts(Level::new());
-        assert_eq!(hash_after_blasts(Level::baseline()), best);
-        #[cfg(target_arch = "x86_64")]
-        assert!(Level::new().as_avx2().is_none_or(|avx2| hash_after_blasts(Level::Avx2(avx2)) == best));
+        assert_same_at_every_level(hash_after_blasts);
     }
 }

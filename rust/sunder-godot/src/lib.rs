@@ -16,6 +16,7 @@ mod flat;
 mod help;
 mod hub;
 mod import;
+mod leaving;
 mod meshes;
 mod navigation;
 mod nodes;

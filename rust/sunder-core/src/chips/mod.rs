@@ -278,9 +278,7 @@ impl Chips {
             // Memory is freed most quickly by a thread like the one that took it.
             drop(past);
             let moments = flights.iter().map(|flight| (flight.number, flight.run(seconds, gravity, &solids)));
-            moments
-                .map(|(number, moment)| (number, moment.bounds, moment.moving > 0, moment.into()))
-                .collect()
+            moments.map(|(number, moment)| (number, moment.bounds, moment.is_moving, moment.into())).collect()
         };
         if is_large && workers.count() > 0 {
             self.job = Some(workers.spawn_urgent(run));

@@ -23,7 +23,7 @@ pub struct Moment {
     chips: Vec<Chip>,
     pub instances: Vec<Instance>,
     pub bounds: Aabb,
-    pub moving: usize,
+    pub is_moving: bool,
 }
 
 /// Chips end from the last to the first.
@@ -77,14 +77,14 @@ pub struct Flight {
 
 impl Moment {
     pub fn of(chips: Vec<Chip>, life: Life) -> Self {
-        let (mut min, mut max, mut moving) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN), 0);
+        let (mut min, mut max, mut is_moving) = (f32x4::splat(f32::MAX), f32x4::splat(f32::MIN), false);
         let instances = chips.iter().enumerate().map(|(index, chip)| {
             (min, max) = (min.fast_min(chip.position - chip.size), max.fast_max(chip.position + chip.size));
-            moving += usize::from(!chip.is_resting);
+            is_moving |= !chip.is_resting;
             chip.instance((life.seconds_left(index) * FADE.recip()).clamp(0.0, 1.0))
         });
         let instances = instances.collect();
-        Self { chips, instances, bounds: Aabb { min: vector(min), max: vector(max) }, moving }
+        Self { chips, instances, bounds: Aabb { min: vector(min), max: vector(max) }, is_moving }
     }
 }
 

@@ -6,10 +6,11 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8, u16x16, u32x8, u32x16};
+use fearless_simd::{dispatch, f32x8, u16x16, u32x8, u32x16};
 use glam::IVec3;
 
 use super::lines::{Around, Lines};
+use crate::lanes::level;
 use crate::voxels::{Chunk, Colors, Grid, Key, Mask, Paint, Side, Spot, bits};
 
 /// A rectangle of exposed faces of one color, in one chunk. Its bits run along the axis after that
@@ -317,7 +318,9 @@ fn all_quads<S: Simd>(simd: S, chunk: &Chunk, around: &Around, scratch: &mut Scr
     axis_quads::<S, 2>(simd, chunk, around, scratch, quads);
 }
 
-fn quads_at(level: Level, grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
+/// Appends quads that cover exactly the exposed faces of one of a grid's chunks, grouped by side.
+/// Every processor gives the same quads in the same order.
+pub fn chunk_quads(grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
     let covers = |(side, next): (Side, Option<&Chunk>)| {
         let facing = if side.is_positive() { 0 } else { 15 };
         next.is_some_and(|next| next.is_full() || next.layout(side.axis()).rows()[facing] == [u16::MAX; 16])
@@ -326,14 +329,9 @@ fn quads_at(level: Level, grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<
         return;
     }
     let around = grid.around(key);
-    SCRATCH
-        .with_borrow_mut(|scratch| dispatch!(level, simd => all_quads(simd, chunk, &around, scratch, quads)));
-}
-
-/// Appends quads that cover exactly the exposed faces of one of a grid's chunks, grouped by side.
-/// Every processor gives the same quads in the same order.
-pub fn chunk_quads(grid: &Grid, key: Key, chunk: &Chunk, quads: &mut Vec<Quad>) {
-    quads_at(Level::new(), grid, key, chunk, quads);
+    SCRATCH.with_borrow_mut(
+        |scratch| dispatch!(level(), simd => all_quads(simd, chunk, &around, scratch, quads)),
+    );
 }
 
 #[cfg(test)]
@@ -349,14 +347,10 @@ mod tests {
             1 => random.u8(..3),
             _ => u8::from(random.u8(..60) > 0),
         });
-        let packed_at = |level| {
+        crate::lanes::tests::assert_same_at_every_level(|| {
             let mut quads = Vec::new();
-            grid.chunks().for_each(|(key, chunk)| quads_at(level, &grid, key, chunk, &mut quads));
+            grid.chunks().for_each(|(key, chunk)| chunk_quads(&grid, key, chunk, &mut quads));
             quads
-        };
-        let best = packed_at(Level::new());
-        assert!(packed_at(Level::baseline()) == best);
-        #[cfg(target_arch = "x86_64")]
-        assert!(Level::new().as_avx2().is_none_or(|avx2| packed_at(Level::Avx2(avx2)) == best));
+        });
     }
 }

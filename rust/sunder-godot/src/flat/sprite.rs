@@ -146,9 +146,12 @@ impl IRigidBody2D for DestructibleSprite {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         crate::busy::put_off_freeing(self, what);
         match what {
-            CanvasItemNotification::ENTER_TREE if self.place.is_none() => {
-                self.report_fault();
-                self.unbound(hub::enter);
+            CanvasItemNotification::ENTER_TREE => {
+                crate::leaving::note_entry(self.base().instance_id());
+                if self.place.is_none() {
+                    self.report_fault();
+                    self.unbound(hub::enter);
+                }
             }
             CanvasItemNotification::EXIT_TREE => self.unbound(hub::leave),
             CanvasItemNotification::WORLD_2D_CHANGED => self.unbound(|node| hub::rebuild(node, true)),
@@ -167,6 +170,11 @@ impl IRigidBody2D for DestructibleSprite {
             }
             _ => {}
         }
+    }
+
+    // It alone comes before `tree_exiting`.
+    fn exit_tree(&mut self) {
+        crate::leaving::note_exit(self.base().instance_id());
     }
 
     /// Godot changes these without a notification.
@@ -251,7 +259,8 @@ impl DestructibleSprite {
 
     #[func]
     fn set_offset(&mut self, offset: Vector2) {
-        if let Some(offset) = super::request::finite("offset", offset).or_report(&self.to_gd()) {
+        let pivot = sunder_core::checks::pivot("offset", glam::Vec3::new(offset.x, offset.y, 0.0));
+        if pivot.or_report(&self.to_gd()).is_some() {
             self.lay_out(|it| &mut it.offset, offset);
         }
     }

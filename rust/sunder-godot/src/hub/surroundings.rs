@@ -23,8 +23,8 @@ impl Hub {
     /// Queries leave these out beforehand, as the engine would report each of their boxes.
     fn voxel_rids_in(&self, bounds: Aabb) -> Vec<Rid> {
         let scene = self.scene.borrow();
-        let own = scene.overlapping(bounds).into_iter().filter_map(|id| self.avatar(id)?.rid());
-        own.chain(self.standing_rids_in(bounds)).collect()
+        let bodies = scene.overlapping(bounds).into_iter().filter_map(|id| scene.body(id));
+        bodies.flat_map(|body| self.rids_of(body, bounds)).collect()
     }
 
     fn standing_rids_in(&self, bounds: Aabb) -> Vec<Rid> {

@@ -10,7 +10,7 @@ use godot::classes::{DisplayServer, MultiplayerApi};
 use godot::prelude::*;
 use sunder_core::share::{Outgoing, Replica, RequestLimits};
 
-use crate::convert::OrReport;
+use crate::convert::{OrReport, choice, report_error};
 use crate::hub::{Hub, Tidings};
 use crate::tree::{ancestors, descendants};
 use crate::twin::{AnyRequest, Dimension, FLAT, SOLID};
@@ -41,6 +41,7 @@ pub struct DestructionReplicator {
     accept_request: Callable,
     /// Which world it keeps in step: one of the `DIMENSION_` constants. A game with both takes two replicators.
     #[export(enum = (Auto, Space3D, Canvas2D))]
+    #[var(set)]
     dimension: i32,
     /// A request that reaches farther from its center is refused unasked. In 2D, a meter is 100 pixels.
     #[export(range = (0.0, 50.0, 0.1, or_greater, suffix = "m"))]
@@ -52,6 +53,8 @@ pub struct DestructionReplicator {
     duty: Duty,
     /// The hub that was last given the duty.
     hub: Weak<Hub>,
+    /// The ticks for which another replicator has had its world.
+    ticks_in_waiting: u32,
     /// Reliably, and unreliably.
     sent_bytes: [u64; 2],
     base: Base<Node>,
@@ -82,6 +85,7 @@ impl INode for DestructionReplicator {
             max_requests_per_second: 30.0,
             duty: Duty::None,
             hub: Weak::new(),
+            ticks_in_waiting: 0,
             sent_bytes: [0; 2],
             base,
         }
@@ -135,6 +139,18 @@ impl DestructionReplicator {
     #[func]
     fn get_stats(&self) -> VarDictionary {
         vdict! { "reliable_bytes" => self.sent_bytes[0] as i64, "unreliable_bytes" => self.sent_bytes[1] as i64 }
+    }
+
+    #[func]
+    fn set_dimension(&mut self, dimension: i32) {
+        let mut this = self.to_gd();
+        let all = [Self::DIMENSION_AUTO, Self::DIMENSION_3D, Self::DIMENSION_2D];
+        if let Some(dimension) = choice(&all, "dimension", dimension).or_report(&this)
+            && std::mem::replace(&mut self.dimension, dimension) != dimension
+        {
+            let _reentrant = self.base_mut();
+            Self::resign(&mut this);
+        }
     }
 
     #[func(gd_self)]
@@ -219,7 +235,11 @@ impl DestructionReplicator {
             return known;
         }
         let hub = Hub::serving(this, Self::served_dimension(this)).ok()?;
+        if !hub.take_replicator(this.instance_id()) {
+            return None;
+        }
         this.bind_mut().duty = duty;
+        this.bind_mut().ticks_in_waiting = 0;
         this.bind_mut().hub = Rc::downgrade(&hub);
         hub.set_unseen(duty == Duty::Authority && DisplayServer::singleton().get_name() == "headless");
         match duty {
@@ -233,6 +253,7 @@ impl DestructionReplicator {
     fn resign(this: &mut Gd<Self>) {
         let hub = std::mem::take(&mut this.bind_mut().hub).upgrade();
         let duty = std::mem::take(&mut this.bind_mut().duty);
+        hub.iter().for_each(|hub| hub.lose_replicator());
         if let Duty::Replica { authority, .. } = duty {
             Self::send(
                 this,
@@ -258,8 +279,20 @@ impl DestructionReplicator {
         }
     }
 
+    /// That of a level that is being replaced goes within a frame, and then this one takes over.
+    fn wait(this: &mut Gd<Self>) {
+        const MOST_TICKS: u32 = 16;
+        if this.get_multiplayer().is_some_and(|api| this.bind().duty_in(&api) != Duty::None) {
+            let ticks = this.bind().ticks_in_waiting.saturating_add(1);
+            this.bind_mut().ticks_in_waiting = ticks;
+            if ticks == MOST_TICKS {
+                report_error(this, "it is idle, as its world has another DestructionReplicator. Remove one");
+            }
+        }
+    }
+
     fn exchange(this: &mut Gd<Self>) {
-        let Some(hub) = Self::take_up_duty(this) else { return };
+        let Some(hub) = Self::take_up_duty(this) else { return Self::wait(this) };
         let (seconds, peers) = (this.get_physics_process_delta_time() as f32, Self::peers(this));
         let (duty, limits) = (this.bind().duty, this.bind().limits());
         match duty {

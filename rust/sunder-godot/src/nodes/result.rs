@@ -16,8 +16,11 @@ macro_rules! result_class {
             #[var(no_set)]
             pub request: Option<Gd<$request>>,
             /// The bodies that were hit.
-            #[var(no_set)]
-            pub targets: Array<Gd<$body>>,
+            #[var(get, no_set)]
+            targets: PhantomVar<Array<Gd<$body>>>,
+            /// A piece that has not landed enters the tree only when it is asked for, as a hit may come
+            /// at a moment when its parent can take no child.
+            pub target_nodes: Vec<InstanceId>,
             /// The voxels that the cut took out.
             #[var(no_set)]
             pub removed_voxels: i64,
@@ -45,7 +48,7 @@ macro_rules! result_class {
             /// Why nothing was done. Empty if it was.
             #[var(no_set)]
             pub error: GString,
-            has_landed: bool,
+            has_landed: std::cell::Cell<bool>,
             base: Base<RefCounted>,
         }
 
@@ -59,7 +62,17 @@ macro_rules! result_class {
             /// Whether it has landed.
             #[func]
             fn is_completed(&self) -> bool {
-                self.has_landed
+                self.has_landed.get()
+            }
+
+            #[func]
+            fn get_targets(&self) -> Array<Gd<$body>> {
+                let ids = &self.target_nodes;
+                let nodes = || ids.iter().filter_map(|&id| Gd::<$body>::try_from_instance_id(id).ok());
+                for node in nodes().filter(|node| !node.is_inside_tree() && godot::init::is_main_thread()) {
+                    $crate::twin::AnyBody::from(node).home().inspect(|(hub, id)| hub.show_to_script(*id));
+                }
+                nodes().collect()
             }
 
             /// The argument keeps the result alive for a script that holds only its signal.
@@ -71,7 +84,7 @@ macro_rules! result_class {
 
         impl $class {
             pub fn complete(result: &mut Gd<Self>) {
-                result.bind_mut().has_landed = true;
+                result.bind().has_landed.set(true);
                 let argument = result.to_variant();
                 result.call_deferred("_announce", &[argument]);
             }

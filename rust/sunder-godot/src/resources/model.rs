@@ -15,16 +15,13 @@ use sunder_core::voxels::CellBox;
 
 use super::DestructibleMaterial;
 use super::material::MaterialUses;
-use crate::convert::{OrReport, ToCore, ToEngine, finite, palette_index, within};
+use crate::convert::{OrReport, ToCore, ToEngine, palette_index, within};
 use crate::figure::Tiles;
 use crate::meshes::{SHADES, bare_mesh, terrain};
 use crate::nodes::BodyNode;
 
 pub const DEFAULT_VOXEL_SIZE: f32 = 0.1;
 pub const VOXEL_SIZES: RangeInclusive<f32> = 0.001..=1000.0;
-
-/// In cells. From farther away, single cells cannot be told apart.
-const FARTHEST_PIVOT: f32 = 1e6;
 
 thread_local! {
     static LOAD_ERROR: RefCell<String> = const { RefCell::new(String::new()) };
@@ -266,11 +263,7 @@ impl DestructibleModel {
 
     #[func]
     fn set_pivot(&mut self, pivot: Vector3) {
-        let near = |pivot: glam::Vec3| {
-            within(-FARTHEST_PIVOT..=FARTHEST_PIVOT, "pivot", pivot[pivot.abs().max_position()])
-                .map(|_| pivot)
-        };
-        if let Some(pivot) = finite("pivot", pivot).and_then(near).or_report(&self.to_gd()) {
+        if let Some(pivot) = sunder_core::checks::pivot("pivot", pivot.core()).or_report(&self.to_gd()) {
             self.model.pivot = pivot;
             self.note_change();
         }

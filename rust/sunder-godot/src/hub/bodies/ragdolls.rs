@@ -4,6 +4,9 @@ use std::collections::BTreeMap;
 
 use glam::{Affine3, Quat, Vec3};
 use godot::classes::cone_twist_joint_3d::Param;
+use godot::classes::node::InternalMode;
+use godot::classes::object::ConnectFlags;
+use godot::classes::physics_server_3d::ConeTwistJointParam;
 use godot::classes::{ConeTwistJoint3D, Joint3D, PhysicsServer3D};
 use godot::prelude::*;
 use sunder_core::scene::Hinge;
@@ -12,7 +15,9 @@ use sunder_core::space::orientation;
 
 use crate::convert::{ToCore, ToEngine, usable};
 use crate::hub::Hub;
-use crate::hub::landing::cargo::Grip;
+use crate::hub::avatar::Avatar;
+use crate::hub::landing::cargo::{Grip, joints_on};
+use crate::nodes::BodyNode;
 
 const PARAMS: [Param; 5] =
     [Param::SWING_SPAN, Param::TWIST_SPAN, Param::BIAS, Param::SOFTNESS, Param::RELAXATION];
@@ -50,39 +55,72 @@ impl Hub {
     fn make_joint(&self, Joint { bodies, frames, settings }: &Joint) -> Option<Gd<Joint3D>> {
         let end = |side: usize| {
             let avatar = self.avatar(bodies[side])?;
-            self.read(&avatar, false);
-            let (node, frame) =
-                (avatar.landed_node()?.solid()?, self.snapshot(avatar.id)?.pose * frames[side]);
-            let frame = Affine3::from_mat3_translation(orientation(&frame), frame.translation);
-            let own = usable(node.get_global_transform().core().inverse() * frame)?;
-            Some((avatar, node, own.engine()))
+            let node = avatar.landed_node()?.solid()?;
+            Some((self.frame_on(&node, &avatar, frames[side])?, avatar, node))
         };
         let ends = [end(0)?, end(1)?];
         let mut joint = ConeTwistJoint3D::new_alloc();
+        let id = joint.instance_id();
         joint.add_to_group(RAGDOLL_GROUP);
-        joint.set_transform(ends[0].2);
-        for (side, (avatar, node, _)) in ends.iter().enumerate() {
+        joint.set_transform(ends[0].0);
+        PARAMS.into_iter().zip(settings).for_each(|(param, &value)| joint.set_param(param, value));
+        for (side, (_, avatar, node)) in ends.iter().enumerate() {
             let grip = Grip { frame: frames[side], end: ENDS[side], path: node.get_path().to_variant() };
             joint.set(grip.end, &grip.path);
-            avatar.pivots.borrow_mut().insert(joint.instance_id(), grip);
+            avatar.pivots.borrow_mut().insert(id, grip);
         }
-        let [(_, first, in_first), (_, second, in_second)] = &ends;
-        let [first_rid, second_rid] = [first, second].map(|node| node.get_rid());
-        first.clone().add_child(&joint);
-        if !(joint.is_instance_valid() && first.is_instance_valid() && second.is_instance_valid()) {
-            return None;
+        // Internal, or a copy of the limb would have a joint that holds the original.
+        ends[0].2.clone().add_child_ex(&joint).internal(InternalMode::BACK).done();
+        let mut joint = Gd::<Joint3D>::try_from_instance_id(id).ok()?;
+        let key = self.key;
+        let retie = Callable::from_fn("retie", move |_| _ = Hub::find(key).map(|hub| hub.tie(id)));
+        joint.connect_flags("tree_entered", &retie, ConnectFlags::DEFERRED);
+        ends.iter().for_each(|(_, avatar, _)| self.aim_joints(avatar));
+        self.tie(id);
+        Some(joint)
+    }
+
+    /// A frame in a body's cells, in the own space of the node that moves it.
+    fn frame_on(&self, mover: &BodyNode, avatar: &Avatar, frame: Affine3) -> Option<Transform3D> {
+        self.read(avatar, false);
+        let frame = self.snapshot(avatar.id)?.pose * frame;
+        let frame = Affine3::from_mat3_translation(orientation(&frame), frame.translation);
+        Some(usable(mover.get_global_transform().core().inverse() * frame)?.engine())
+    }
+
+    /// For a node that has been disabled or enabled.
+    pub fn tie_joints_on(&self, node: &BodyNode) {
+        joints_on::<Joint3D>(node).iter().for_each(|joint| _ = self.tie(joint.instance_id()));
+    }
+
+    /// Gives a ragdoll's joint its own frames. The node takes a bent limb to be at ease, and would let it
+    /// bend as far again.
+    pub(in crate::hub) fn tie(&self, id: InstanceId) -> Option<()> {
+        let joint = Gd::<ConeTwistJoint3D>::try_from_instance_id(id).ok();
+        let joint = joint.filter(|it| it.is_inside_tree() && it.is_in_group(RAGDOLL_GROUP))?;
+        let mut server = PhysicsServer3D::singleton();
+        let end = |path: NodePath| {
+            let mover: BodyNode = joint.get_node_or_null(&path)?.try_cast().ok()?;
+            let avatar = self.avatar(*self.ids_by_node.borrow().get(&mover.instance_id())?)?;
+            self.note_pivots(&avatar);
+            let riders = avatar.riders.borrow().clone().into_iter().map(|(rider, _)| rider);
+            let frame_of = |it: &Avatar| Some(it.pivots.borrow().get(&id)?.frame);
+            let (frame, holder) = riders.chain([avatar]).find_map(|it| Some((frame_of(&it)?, it)))?;
+            let (own, rid) = (self.frame_on(&mover, &holder, frame)?, mover.get_rid());
+            // A disabled body is in no space, where Godot Physics cannot bear a joint. The world stands in.
+            let is_in_space = server.body_get_space(rid).is_valid();
+            Some(if is_in_space { (rid, own) } else { (Rid::Invalid, mover.get_global_transform() * own) })
+        };
+        let mut ends = [end(joint.get_node_a())?, end(joint.get_node_b())?];
+        ends.sort_by_key(|(rid, _)| rid.is_invalid());
+        let [(first, in_first), (second, in_second)] = ends;
+        let rid = Some(joint.get_rid()).filter(|_| first.is_valid() && first != second)?;
+        server.joint_make_cone_twist(rid, first, in_first, second, in_second);
+        for param in PARAMS {
+            let on_server = ConeTwistJointParam::from_ord(param.ord());
+            server.cone_twist_joint_set_param(rid, on_server, joint.get_param(param));
         }
-        // The node takes a bent limb to be at ease, and would let it bend as far again.
-        PhysicsServer3D::singleton().joint_make_cone_twist(
-            joint.get_rid(),
-            first_rid,
-            *in_first,
-            second_rid,
-            *in_second,
-        );
-        PARAMS.into_iter().zip(settings).for_each(|(param, &value)| joint.set_param(param, value));
-        ends.iter().for_each(|(avatar, ..)| self.aim_joints(avatar));
-        Some(joint.upcast())
+        Some(())
     }
 
     /// Those of a world that has been loaded, once their bodies have landed.

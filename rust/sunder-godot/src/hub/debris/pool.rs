@@ -7,7 +7,9 @@ use godot::register::info::PropertyUsageFlags;
 use crate::convert::List;
 use crate::hub::Hub;
 use crate::hub::avatar::Avatar;
+use crate::hub::bodies::ragdolls::RAGDOLL_GROUP;
 use crate::hub::signals::emit;
+use crate::leaving::is_blocked;
 use crate::nodes::DestructibleVoxel;
 use crate::resources::DestructibleModel;
 use crate::twin::{AnyBody, Dimension, Embodied};
@@ -57,7 +59,9 @@ fn scrub(node: &mut AnyBody, is_jolt: bool) {
         node.call("remove_collision_exception_with", &[other.to_variant()]);
         other.call("remove_collision_exception_with", &[node.to_variant()]);
     }
-    node.get_children().iter_shared().for_each(|mut child| {
+    let children = node.get_children_ex().include_internal(true).done();
+    let joints = children.iter_shared().filter(|child| child.is_in_group(RAGDOLL_GROUP));
+    node.get_children().iter_shared().chain(joints).for_each(|mut child| {
         node.remove_child(&child);
         child.queue_free();
     });
@@ -166,7 +170,10 @@ impl Hub {
     }
 
     pub(in crate::hub) fn recycle(&self) {
-        let returned = std::mem::take(&mut self.pool.borrow_mut().returned);
+        let can_leave = |node: &mut AnyBody| {
+            !node.is_instance_valid() || node.get_parent().is_none_or(|parent| !is_blocked(&parent))
+        };
+        let returned: Vec<_> = self.pool.borrow_mut().returned.extract_if(.., can_leave).collect();
         for mut node in
             returned.into_iter().filter(|node| node.is_instance_valid() && !node.is_queued_for_deletion())
         {

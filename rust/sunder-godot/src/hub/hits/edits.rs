@@ -1,13 +1,12 @@
 //! The changes that a script makes without a request: breaking, slicing, digging and setting voxels.
 
 use glam::{IVec3, Vec3};
-use godot::prelude::*;
 use sunder_core::fracture::FragSettings;
 use sunder_core::scene::{BodyId, Hit, Report, Scene};
 
 use crate::hub::Hub;
 use crate::hub::signals::emit;
-use crate::twin::{AnyResult, each};
+use crate::twin::{AnyBody, AnyResult, each};
 
 impl Hub {
     /// Runs a break of one body, which may be refused with a reason.
@@ -88,7 +87,7 @@ impl Hub {
             damage: amount,
             ..Hit::sphere(bounds.center(), bounds.size().length() * 0.5)
         });
-        let damaged = each!(&result, |it| it.bind().targets.front().map(Gd::upcast::<Node>));
+        let damaged = each!(&result, |it| it.bind().target_nodes.first().copied()).and_then(AnyBody::with_id);
         damaged.inspect(|node| emit(node, "hit", &[request.to_variant()]));
         Ok(result)
     }

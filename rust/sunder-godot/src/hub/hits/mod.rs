@@ -70,7 +70,10 @@ impl Hub {
         result.set_request(&request);
         let push = (hit.impulse != 0.0).then(|| (hit, request.collision_mask()));
         self.await_landing(Outcome { caller: alive(&caller), push, ..self.outcome_of(report, Some(result)) });
-        for node in damaged.iter().filter_map(|avatar| self.node_on_demand(avatar)).collect::<Vec<_>>() {
+        let is_heard = alive(&caller).is_some_and(|caller| caller.has_connections("object_damaged"));
+        let node_of =
+            |avatar: &Rc<Avatar>| if is_heard { self.node_on_demand(avatar) } else { avatar.node() };
+        for node in damaged.iter().filter_map(node_of).collect::<Vec<_>>() {
             emit(&node, "hit", &[request.to_variant()]);
             if let Some(caller) = caller.as_ref().filter(|_| node.is_instance_valid()) {
                 emit(caller, "object_damaged", &[node.to_variant(), request.to_variant()]);
@@ -108,7 +111,7 @@ impl Hub {
     fn fill_in(&self, result: &mut AnyResult, report: &Report, targets: &[Rc<Avatar>]) {
         let mut by_material = VarDictionary::new();
         for &(id, index, count) in &report.removed_by_material {
-            let node = self.avatar(id).and_then(|avatar| self.node_on_demand(&avatar));
+            let node = self.avatar(id).and_then(|avatar| self.make_node(&avatar));
             if let Some(material) = node.and_then(|node| node.material_at(index)) {
                 by_material.set(
                     &material,
@@ -116,10 +119,11 @@ impl Hub {
                 );
             }
         }
-        let targets = self.nodes_of(targets);
+        let targets = targets.iter().filter_map(|avatar| self.make_node(avatar));
+        let targets: Vec<_> = targets.map(|node| node.instance_id()).collect();
         each!(result, |result| {
             let mut fields = result.bind_mut();
-            (fields.targets, fields.removed_by_material) = (targets.typed(), by_material);
+            (fields.target_nodes, fields.removed_by_material) = (targets, by_material);
             (fields.removed_voxels, fields.dust_voxels) =
                 (report.removed_voxels as i64, report.dust_voxels as i64);
             fields.added_voxels = report.added_voxels as i64;

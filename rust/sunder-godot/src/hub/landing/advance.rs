@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use sunder_core::space::Aabb;
 
+use super::plan::Plan;
 use super::{Landing, PATIENCE};
 use crate::convert::OrReport;
 use crate::figure::Tile;
@@ -81,7 +82,8 @@ impl Hub {
         let (clock, most_fragments) = (&self.clock, self.options.borrow().pieces_per_frame);
         let has_room = || !is_budgeted || clock.spawned.get() < most_fragments;
         while has_room() && (!is_late() || (landing.is_asked_for && clock.spawned.get() < LEAST_FRAGMENTS)) {
-            let Some(mut plan) = landing.fragments.pop_front() else { break };
+            let can_land = |plan: &mut Plan| is_budgeted || !self.is_parent_busy(&plan.avatar);
+            let Some(mut plan) = landing.fragments.pop_front_if(can_land) else { break };
             self.clock.spawned.set(self.clock.spawned.get() + 1);
             self.embody(std::slice::from_mut(&mut plan));
         }

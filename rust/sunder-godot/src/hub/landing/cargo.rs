@@ -95,6 +95,7 @@ impl Hub {
         ) else {
             return;
         };
+        let mut aimed = Vec::new();
         for (&id, grip) in avatar.pivots.borrow_mut().iter_mut() {
             let is_astray = |joint: &Gd<Joint3D>| {
                 joint.get_node_or_null(&grip.path.to::<NodePath>()) != Some(mover.clone().upcast())
@@ -103,8 +104,10 @@ impl Hub {
                 grip.path = mover.get_path().to_variant();
                 joint.set_global_position(body.pose.transform_point3(grip.frame.translation).engine());
                 joint.set(grip.end, &grip.path);
+                aimed.push(id);
             }
         }
+        aimed.into_iter().for_each(|id| _ = self.tie(id));
     }
 
     /// Takes from a body what `give_back` needs, once the body is whole again.

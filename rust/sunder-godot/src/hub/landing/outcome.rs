@@ -61,9 +61,10 @@ impl Outcome {
                 .inspect(|node| emit(node, "fragments_created", &[pieces.to_variant()]));
         }
         let Some(mut result) = self.result else { return };
-        each!(&mut result, |result| {
-            result.bind_mut().fragments = fragments.typed();
-            result.bind_mut().islands = islands.typed();
+        // In place, as this may run while a script reads `targets`.
+        each!(&result, |result| {
+            result.bind().fragments.clone().extend_array(&fragments.typed());
+            result.bind().islands.clone().extend_array(&islands.typed());
         });
         result.complete();
         if let Some(caller) = &self.caller {

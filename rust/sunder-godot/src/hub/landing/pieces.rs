@@ -4,13 +4,14 @@ use std::rc::Rc;
 
 use glam::{Affine3, Mat3};
 use godot::prelude::*;
-use sunder_core::scene::Body;
+use sunder_core::scene::{Body, BodyId};
 use sunder_core::space::orientation;
 
 use crate::convert::ToEngine;
 use crate::hub::Hub;
 use crate::hub::avatar::{Arrival, Avatar, Role};
 use crate::hub::signals::emit;
+use crate::leaving::is_blocked;
 use crate::twin::AnyBody;
 
 /// Where a piece's node is: at its pivot, without scale.
@@ -29,7 +30,7 @@ pub(super) fn bake_scale(avatar: &Avatar, node: &AnyBody, body: &Body, axes: Mat
 
 impl Hub {
     /// The node of a piece that has not landed, made and dressed, but not in the tree.
-    pub(super) fn make_node(&self, avatar: &Avatar) -> Option<AnyBody> {
+    pub(in crate::hub) fn make_node(&self, avatar: &Avatar) -> Option<AnyBody> {
         if let Some(node) = avatar.node() {
             return Some(node);
         }
@@ -47,11 +48,16 @@ impl Hub {
         if avatar.role.get() == Role::Unborn && node.get_parent().is_none() {
             node.set_transform(transform_of(&*self.snapshot(avatar.id)?).engine());
             node.hold_still(false);
-            if let Some(mut parent) = self.parent_for(avatar).filter(|parent| parent.is_node_ready()) {
+            if let Some(mut parent) = self.parent_for(avatar).filter(|parent| !is_blocked(parent)) {
                 parent.add_child(&node.to_node());
             }
         }
         avatar.node()
+    }
+
+    /// The same for a node that has been made.
+    pub fn show_to_script(&self, id: BodyId) {
+        self.avatar(id).inspect(|avatar| _ = self.node_on_demand(avatar));
     }
 
     pub(in crate::hub) fn parent_for(&self, avatar: &Avatar) -> Option<Gd<Node>> {
@@ -60,9 +66,9 @@ impl Hub {
         (self.dimension.world_of(&*parent.get_viewport()?)?.0 == self.key).then_some(parent)
     }
 
-    /// Whether a piece's parent is adding its own children, and can take no other.
+    /// Whether a piece's parent can take no child now.
     pub(super) fn is_parent_busy(&self, avatar: &Avatar) -> bool {
-        self.parent_for(avatar).is_some_and(|parent| !parent.is_node_ready())
+        self.parent_for(avatar).is_some_and(|parent| is_blocked(&parent))
     }
 
     /// Puts a new piece into the tree.
@@ -78,7 +84,7 @@ impl Hub {
             None => node.force_update_transform(),
         }
         if avatar.node().is_some_and(|node| node.get_parent().is_none()) {
-            // Godot has refused it, as the parent is removing another child. Nothing tells that beforehand.
+            // Godot has refused it, as the parent is removing one of the game's own nodes.
             avatar.origin.replace(Some(origin));
             avatar.role.set(Role::Unborn);
             let id = avatar.id;

@@ -32,6 +32,8 @@ enum Part {
 #[derive(Default)]
 pub struct Sharing {
     part: Part,
+    /// The node that carries its packets.
+    replicator: Option<InstanceId>,
     roster: Roster,
     /// The physics frame in which the first body entered.
     first_frame: Option<u64>,
@@ -76,6 +78,15 @@ fn value_of(bytes: &[u8]) -> Variant {
 impl Hub {
     pub fn is_replica(&self) -> bool {
         self.is_replica.get()
+    }
+
+    /// Returns whether it is this one: the first keeps its place.
+    pub fn take_replicator(&self, node: InstanceId) -> bool {
+        *self.sharing.borrow_mut().replicator.get_or_insert(node) == node
+    }
+
+    pub fn lose_replicator(&self) {
+        self.sharing.borrow_mut().replicator = None;
     }
 
     /// For all changes that a replica cannot ask for.

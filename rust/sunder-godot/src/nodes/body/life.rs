@@ -22,6 +22,11 @@ impl IRigidBody3D for DestructibleVoxel {
     fn on_notification(&mut self, what: Node3DNotification) {
         crate::busy::put_off_freeing(self, what);
         match what {
+            Node3DNotification::ENTER_TREE => crate::leaving::note_entry(self.base().instance_id()),
+            Node3DNotification::DISABLED | Node3DNotification::ENABLED => self.unbound(|node| {
+                let home = node.bind().home();
+                home.inspect(|(hub, _)| hub.tie_joints_on(node));
+            }),
             // A piece that lands is in its world already.
             Node3DNotification::ENTER_WORLD if self.place.is_some() => {}
             Node3DNotification::ENTER_WORLD => self.unbound(|node| {
@@ -49,6 +54,11 @@ impl IRigidBody3D for DestructibleVoxel {
             }
             _ => {}
         }
+    }
+
+    // It alone comes before `tree_exiting`.
+    fn exit_tree(&mut self) {
+        crate::leaving::note_exit(self.base().instance_id());
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
