@@ -81,3 +81,19 @@ func test_a_sprites_offset_has_a_limit():
 	sprite.offset = Vector2(5, 1e30)
 	check_eq(sprite.offset, Vector2.ZERO)
 	sprite.free()
+
+
+func test_turned_bodies_whose_faces_lie_in_one_plane_move_by_numbers():
+	var random := RandomNumberGenerator.new()
+	random.seed = 1
+	var model := model_of(
+		range(6).map(func(it): return [Vector3i(it, 0, 2 * it), Vector3i(12 - it, 3 + 3 * it, 2)])
+	)
+	for pair in 100:
+		var turn := Vector3(random.randf(), random.randf(), random.randf())
+		for copy in 2:
+			add_body(
+				model, _loose(0).merged({"rotation": turn, "position": Vector3(pair * 9, 0, 0)})
+			)
+	await ticks(4)
+	check(world.get_bodies().all(func(it): return it.transform.is_finite()))

@@ -325,6 +325,22 @@ func test_a_ragdoll_hangs_from_a_disabled_limb_and_falls_whole_when_that_is_enab
 		check_near(gap.call(rig.left_shin, rig.left_thigh), 0, 0.1)
 
 
+func test_a_ragdoll_stays_joined_under_a_new_parent():
+	add_floor()
+	var rig := _add_hanging_rig()
+	await ticks(3)
+	rig.group.ragdoll()
+	rig.group.reparent(add_node(Node3D.new()))
+	rig.left_foot.linear_velocity = Vector3.LEFT * 9
+	await ticks(90)
+	check(center_of(rig.hip).y < 1)
+	var end: Vector3 = rig.left_foot.to_global(Vector3(0.1, 0.6, 0.1))
+	check_near(end, rig.left_shin.to_global(Vector3(0.1, 0, 0.1)), 0.1)
+	rig.left_shin.process_mode = PROCESS_MODE_DISABLED
+	rig.left_foot.restore()
+	rig.left_thigh.restore()
+
+
 func test_a_copy_of_a_ragdolls_limb_has_no_joint():
 	var rig := _add_hanging_rig()
 	await ticks(3)

@@ -45,6 +45,17 @@ pub struct Passenger {
 }
 
 impl Passenger {
+    /// Godot Physics divides by zero where two turned boxes that touch have sides in one plane, as
+    /// those of one model do. So each moving body's lie a few thousandths of a cell off, unlike any other's.
+    pub(super) fn frame_for(&self, is_jolt: bool) -> Affine3 {
+        if is_jolt || self.id == 0 {
+            return self.frame;
+        }
+        // The golden ratio keeps the shares of ids that are near each other far apart.
+        let share = self.id.wrapping_mul(0x9e37_79b9_7f4a_7c15) as f32 / u64::MAX as f32;
+        self.frame * Affine3::from_translation(glam::Vec3::splat(0.0005 + 0.004 * share))
+    }
+
     pub fn flat(id: u64, flat_tiles: FlatTiles, frame: Affine3) -> Self {
         Self { id, mode: ColliderMode::Exact, cuboids: Vec::new(), flat_tiles, frame }
     }

@@ -28,19 +28,17 @@ impl Wanted<'_> {
         }
     }
 
-    fn add_to(&self, node: &mut Gd<RigidBody3D>, owner: u32) {
+    fn add_to(&self, node: &mut Gd<RigidBody3D>, owner: u32, is_jolt: bool) {
         match self {
             Self::Box(passenger, cuboid) => {
-                let (shared, transform) = placed_box(cuboid, &passenger.frame);
+                let (shared, transform) = placed_box(cuboid, &passenger.frame_for(is_jolt));
                 node.shape_owner_set_transform(owner, transform);
                 node.shape_owner_add_shape(owner, &shared.shape);
             }
             Self::Hull(passenger) => {
                 let points = hull_points(&passenger.cuboids).into_iter();
-                let mut hull = ConvexPolygonShape3D::new_gd();
-                hull.set_points(
-                    &points.map(|point| passenger.frame.transform_point3(point).engine()).collect(),
-                );
+                let (mut hull, frame) = (ConvexPolygonShape3D::new_gd(), passenger.frame_for(is_jolt));
+                hull.set_points(&points.map(|point| frame.transform_point3(point).engine()).collect());
                 hull.set_margin(0.0);
                 node.shape_owner_add_shape(owner, &hull);
             }
@@ -87,7 +85,7 @@ impl OwnShapes {
             gone.into_iter().for_each(|owner| node.remove_shape_owner(owner));
             for entry in wanted {
                 let owner = node.create_shape_owner(&this);
-                entry.add_to(node, owner);
+                entry.add_to(node, owner, is_jolt);
                 match entry.key() {
                     Some(key) => _ = owners.insert(key, owner),
                     None => self.transient.push(owner),

@@ -1,6 +1,8 @@
 //! The joints of ragdolls: made, saved, and made again.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
 use glam::{Affine3, Quat, Vec3};
 use godot::classes::cone_twist_joint_3d::Param;
@@ -26,6 +28,37 @@ const SETTINGS: [f32; 5] = [50f32.to_radians(), 25f32.to_radians(), 0.3, 0.8, 1.
 const ENDS: [&str; 2] = ["node_a", "node_b"];
 /// The Godot group of a ragdoll's joints, which go when their bodies are restored.
 pub const RAGDOLL_GROUP: &str = "sunder_ragdoll_joints";
+
+/// An empty end would pin the other body to the world. One that names no body does nothing.
+pub fn untie(joint: &mut Gd<Joint3D>) {
+    joint.set_node_a(".");
+}
+
+/// The paths of a joint's bodies change with their parents.
+fn keep_through_reparenting(joint: &mut Gd<Joint3D>) {
+    let (id, ends) = (joint.instance_id(), Rc::new(Cell::new([None; 2])));
+    let find = move || Gd::<Joint3D>::try_from_instance_id(id).ok().filter(|it| it.is_inside_tree());
+    let noted = ends.clone();
+    let leave = move |_: &[&Variant]| {
+        let Some(mut joint) = find().filter(|it| it.get_node_a() != NodePath::from(".")) else { return };
+        let paths = [joint.get_node_a(), joint.get_node_b()];
+        noted.set(paths.map(|path| Some(joint.get_node_or_null(&path)?.instance_id())));
+        untie(&mut joint);
+    };
+    let come_back = move |_: &[&Variant]| {
+        let Some(mut joint) = find() else { return };
+        let body_of = |id| BodyNode::try_from_instance_id(id).ok().filter(|it| it.is_inside_tree());
+        let [Some(first), Some(second)] = ends.get().map(|id| id.and_then(body_of)) else {
+            return joint.queue_free();
+        };
+        joint.set_node_b(&second.get_path());
+        joint.set_node_a(&first.get_path());
+        let home = first.bind().home();
+        home.inspect(|(hub, _)| _ = hub.tie(id));
+    };
+    joint.connect("tree_exiting", &Callable::from_fn("leave", leave));
+    joint.connect_flags("tree_entered", &Callable::from_fn("come_back", come_back), ConnectFlags::DEFERRED);
+}
 
 impl Hub {
     pub fn ragdoll(&self, group: u64) -> Array<Gd<Joint3D>> {
@@ -72,9 +105,7 @@ impl Hub {
         // Internal, or a copy of the limb would have a joint that holds the original.
         ends[0].2.clone().add_child_ex(&joint).internal(InternalMode::BACK).done();
         let mut joint = Gd::<Joint3D>::try_from_instance_id(id).ok()?;
-        let key = self.key;
-        let retie = Callable::from_fn("retie", move |_| _ = Hub::find(key).map(|hub| hub.tie(id)));
-        joint.connect_flags("tree_entered", &retie, ConnectFlags::DEFERRED);
+        keep_through_reparenting(&mut joint);
         ends.iter().for_each(|(_, avatar, _)| self.aim_joints(avatar));
         self.tie(id);
         Some(joint)

@@ -12,7 +12,7 @@ use super::plan::Plan;
 use crate::convert::{ToCore, ToEngine};
 use crate::hub::Hub;
 use crate::hub::avatar::Avatar;
-use crate::hub::bodies::ragdolls::RAGDOLL_GROUP;
+use crate::hub::bodies::ragdolls::{RAGDOLL_GROUP, untie};
 use crate::nodes::{BodyNode, DestructibleVoxel};
 use crate::tree::listeners;
 use crate::twin::AnyBody;
@@ -141,8 +141,7 @@ impl Hub {
                     let avatar = owner.bind().place.and_then(|place| self.avatar(place.id));
                     if joint.is_in_group(RAGDOLL_GROUP) {
                         // Now, or it would end the collision exception of a joint that takes its place.
-                        joint.set_node_a(&NodePath::default());
-                        joint.set_node_b(&NodePath::default());
+                        untie(&mut joint);
                         joint.queue_free();
                     } else if let Some(avatar) = avatar {
                         avatar.pivots.borrow_mut().insert(id, Grip { path: joint.get(grip.end), ..grip });
