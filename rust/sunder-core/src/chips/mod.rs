@@ -24,6 +24,8 @@ use swarm::{Flight, Life, Moment, Obstacles, Swarm};
 
 /// More than this in one burst cannot be told apart.
 const MOST_IN_BURST: usize = 1500;
+/// Bursts of one moment that are this near, in meters, are one: each costs the main thread in every frame.
+const SAME_BURST: f32 = 1.0;
 /// The nearest bodies that a burst bounces off. Each costs every chip a test.
 pub(crate) const MOST_OBSTACLES: usize = 9;
 /// Each floor costs the engine a ray. The bursts of a collapse can wait a tick or two for theirs.
@@ -168,10 +170,22 @@ impl Chips {
         if chips.is_empty() {
             return;
         }
+        let center = Aabb::from(voxels.bounds()).transformed(&body.pose).center();
+        self.count += chips.len();
+        let may_join = |last: &&mut Swarm| {
+            last.life.age == 0.0
+                && last.floor.is_none()
+                && (last.lineage, last.count) == (body.lineage, last.life.thrown)
+                && last.center.distance(center) < SAME_BURST
+                && last.count + chips.len() <= MOST_IN_BURST
+        };
+        if let Some(last) = self.swarms.back_mut().filter(may_join) {
+            last.add(chips, random);
+            return self.drop_oldest();
+        }
         let distance = |bounds: &Aabb| burst.center.distance(burst.center.clamp(bounds.min, bounds.max));
         obstacles.sort_by(|a, b| distance(&a.1).total_cmp(&distance(&b.1)));
         let obstacles: Obstacles = std::array::from_fn(|index| obstacles.get(index).map(|(id, _)| *id));
-        self.count += chips.len();
         self.bursts += 1;
         let life = Life { age: 0.0, thrown: chips.len() };
         self.obstacles.extend(obstacles.iter().flatten().map(|&id| (id, self.bursts)));
@@ -184,7 +198,7 @@ impl Chips {
             is_moving: true,
             now: now.into(),
             life,
-            center: Aabb::from(voxels.bounds()).transformed(&body.pose).center(),
+            center,
             floor: None,
             obstacles,
             vacated: Vec::new(),
@@ -268,6 +282,8 @@ impl Chips {
             past = moments.unwrap_or_default();
             self.arrive(&mut past);
         }
+        // A worker has written these. In a loop of their own, the cache misses overlap.
+        self.swarms.iter().for_each(|swarm| _ = std::hint::black_box(Arc::strong_count(&swarm.now)));
         let flights: Vec<_> = self.swarms.iter_mut().filter_map(Swarm::flight).collect();
         let oldest = self.swarms.front().map_or(u64::MAX, |swarm| swarm.number);
         self.obstacles.retain(|_, last| *last >= oldest);

@@ -19,6 +19,7 @@ const SPREAD: f32 = 0.4 * LIFETIME;
 const FADE: f32 = 0.6;
 
 /// Where the chips are at one moment. It never changes, so it is drawn while the next is made.
+#[derive(Clone)]
 pub struct Moment {
     chips: Vec<Chip>,
     pub instances: Vec<Instance>,
@@ -89,6 +90,23 @@ impl Moment {
 }
 
 impl Swarm {
+    /// Only before its first step.
+    pub fn add(&mut self, chips: Vec<Chip>, random: &mut fastrand::Rng) {
+        let now = Arc::make_mut(&mut self.now);
+        let life = Life { thrown: chips.len(), ..self.life };
+        let new = Moment::of(chips, life);
+        for (chip, instance) in new.chips.into_iter().zip(new.instances) {
+            // Among the others, so that they do not all end first.
+            let (last, place) = (now.chips.len(), random.usize(..=now.chips.len()));
+            now.chips.push(chip);
+            now.instances.push(instance);
+            now.chips.swap(place, last);
+            now.instances.swap(place, last);
+        }
+        now.bounds = now.bounds.union(new.bounds);
+        (self.count, self.life.thrown, self.bounds) = (now.chips.len(), now.chips.len(), now.bounds);
+    }
+
     /// `None` if the next moment would look like this one.
     pub fn flight(&mut self) -> Option<Flight> {
         let may_move = self.is_moving || !self.vacated.is_empty();

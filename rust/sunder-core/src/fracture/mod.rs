@@ -67,9 +67,11 @@ impl Fracture<'_> {
             return Breakage { fragments: Vec::new(), dust: voxels };
         }
         let (mut parts, dust) = self.parts_of(self.cells(&voxels, random));
+        let mut long = if self.is_too_long(voxels.bounds()) { 0 } else { parts.len() };
         while parts.len() < self.max_fragments
-            && let Some(long) = parts.iter().position(|part| self.is_too_long(part.bounds()))
+            && let Some(short) = parts[long..].iter().position(|part| self.is_too_long(part.bounds()))
         {
+            long += short;
             let part = parts.swap_remove(long);
             let bounds = part.bounds();
             // In uneven cells the longest side may be a single one.

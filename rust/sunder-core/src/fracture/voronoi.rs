@@ -48,12 +48,13 @@ impl Diagram {
                 contained(|| self.masks(*key, chunk)).unwrap_or_else(|| vec![(0, *chunk.mask())]).into_iter();
             masks.map(|(seed, mask)| (seed, chunk.within(&mask))).collect::<Vec<_>>()
         });
-        let mut cells = vec![Grid::default(); self.seeds.len()];
+        let mut cells = vec![Vec::new(); self.seeds.len()];
         for ((key, _), shares) in chunks.iter().zip(shares) {
-            shares.into_iter().for_each(|(seed, share)| cells[seed].paint(*key, share));
+            shares.into_iter().for_each(|(seed, share)| cells[seed].extend(share.map(|it| (*key, Some(it)))));
         }
         cells.retain(|cell| !cell.is_empty());
-        cells
+        let worth_sharing = if chunks.len() >= 512 { 2 } else { usize::MAX };
+        workers.map(&cells, worth_sharing, |cell| cell.iter().cloned().collect())
     }
 
     /// The seeds that can be nearest to a voxel of the chunk.

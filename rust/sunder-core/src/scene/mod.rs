@@ -184,6 +184,14 @@ impl Scene {
         self.move_to(id, pose);
     }
 
+    /// Fetches what `set_pose` needs into the cache, for many bodies at once.
+    pub fn warm_up(&self, ids: &[BodyId]) {
+        for body in ids.iter().filter_map(|id| self.bodies.get(id)) {
+            std::hint::black_box((Arc::strong_count(body), body.pose, body.motion, body.scale, body.group));
+        }
+        ids.iter().for_each(|&id| _ = std::hint::black_box(self.broad_phase.bounds_of_free(id)));
+    }
+
     fn move_to(&mut self, id: BodyId, pose: Affine3) {
         self.unhashed_mut(id).pose = pose;
         self.broad_phase.put(&self.bodies[&id]);

@@ -236,14 +236,17 @@ impl Grid {
 
     /// Takes out the voxels that lie in the filled cells of `cells`, and returns them.
     pub fn take_all(&mut self, cells: &Grid) -> Grid {
-        if self.is_empty() {
-            return Grid::default();
+        if self.is_empty() || self.is_clone_of(cells) {
+            return std::mem::take(self);
         }
         cells.chunks().map(|(key, chunk)| (key, self.take(key, chunk.mask()))).collect()
     }
 
     /// The voxels that lie in the filled cells of `cells`. The cost follows `cells`.
     pub fn among(&self, cells: &Grid) -> Grid {
+        if self.is_empty() || self.is_clone_of(cells) {
+            return self.clone();
+        }
         cells.chunks().filter_map(|(key, chunk)| Some((key, self.chunk(key)?.within(chunk.mask())))).collect()
     }
 

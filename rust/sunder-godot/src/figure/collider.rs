@@ -61,10 +61,25 @@ impl Passenger {
     }
 }
 
-pub(super) fn placed_box(cuboid: &Cuboid, frame: &Affine3) -> (Rc<BoxShape>, Transform3D) {
-    let transform =
-        Transform3D::new(orientation(frame).engine(), frame.transform_point3(cuboid.center()).engine());
-    (assets::box_shape(cuboid.size() * cell_size(frame)), transform)
+/// Takes boxes from cell space to a node's own space.
+pub(super) struct Placer {
+    frame: Affine3,
+    basis: Basis,
+    cell_size: glam::Vec3,
+}
+
+impl Placer {
+    pub fn new(frame: &Affine3) -> Self {
+        Self { frame: *frame, basis: orientation(frame).engine(), cell_size: cell_size(frame) }
+    }
+
+    pub fn shape(&self, cuboid: &Cuboid) -> Rc<BoxShape> {
+        assets::box_shape(cuboid.size() * self.cell_size)
+    }
+
+    pub fn transform(&self, cuboid: &Cuboid) -> Transform3D {
+        Transform3D::new(self.basis, self.frame.transform_point3(cuboid.center()).engine())
+    }
 }
 
 /// Jolt rebuilds a body's whole shape at each change, unless the body is out of its space. Taking

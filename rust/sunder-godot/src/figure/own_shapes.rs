@@ -8,7 +8,7 @@ use sunder_core::Map;
 use sunder_core::geometry::{Cuboid, hull_points};
 
 use super::assets;
-use super::collider::{Passenger, change_shapes, placed_box};
+use super::collider::{Passenger, Placer, change_shapes};
 use crate::convert::ToEngine;
 
 /// Shapes that a change may have Jolt rebuild, for the sake of the areas around the body.
@@ -31,9 +31,9 @@ impl Wanted<'_> {
     fn add_to(&self, node: &mut Gd<RigidBody3D>, owner: u32, is_jolt: bool) {
         match self {
             Self::Box(passenger, cuboid) => {
-                let (shared, transform) = placed_box(cuboid, &passenger.frame_for(is_jolt));
-                node.shape_owner_set_transform(owner, transform);
-                node.shape_owner_add_shape(owner, &shared.shape);
+                let placer = Placer::new(&passenger.frame_for(is_jolt));
+                node.shape_owner_set_transform(owner, placer.transform(cuboid));
+                node.shape_owner_add_shape(owner, &placer.shape(cuboid).shape);
             }
             Self::Hull(passenger) => {
                 let points = hull_points(&passenger.cuboids).into_iter();

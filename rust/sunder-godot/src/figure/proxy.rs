@@ -15,10 +15,25 @@ use sunder_core::geometry::Cuboid;
 use sunder_core::voxels::{CellBox, Key};
 
 use super::assets::{self, BoxShape};
-use super::collider::{change_shapes, placed_box};
+use super::collider::{Placer, change_shapes};
 
 /// Of the bodies that Jolt has room for. The rest is for pieces and for the game.
 const SHARE_OF_BODIES: f64 = 0.6;
+
+/// A tile with more boxes gets a proxy for each eighth, while a quarter of the room is not used up.
+const MOST_IN_ONE: usize = 384;
+const WHOLE: u8 = 8;
+
+fn room() -> usize {
+    let most =
+        ProjectSettings::singleton().get_setting_with_override("physics/jolt_physics_3d/limits/max_bodies");
+    (SHARE_OF_BODIES * most.try_to().unwrap_or(10_240) as f64) as usize
+}
+
+fn eighth_of(cuboid: &Cuboid) -> u8 {
+    let half: glam::IVec3 = cuboid.center().as_ivec3() / 16 % 2;
+    (half.x | half.y << 1 | half.z << 2) as u8
+}
 
 thread_local! {
 static LIVE: Cell<usize> = const { Cell::new(0) };
@@ -90,27 +105,37 @@ impl Drop for Proxy {
 
 impl Proxy {
     fn set(&mut self, cuboids: &[Cuboid], frame: &Affine3, is_jolt: bool) {
+        if self.slots.iter().map(|(cuboid, _)| cuboid).eq(cuboids) {
+            return;
+        }
         let (is_new, slots) = (self.slots.is_empty(), Rc::make_mut(&mut self.slots));
         let mut missing: Set<_> = cuboids.iter().collect();
         let mut free: Vec<_> = (0..slots.len()).filter(|&slot| !missing.remove(&slots[slot].0)).collect();
         free.reverse();
         let (mut server, rid) = (PhysicsServer3D::singleton(), self.rid);
         let sizes = [missing.len() + free.len(), cuboids.len().max(slots.len()), MOST_REBUILT];
+        let placer = Placer::new(frame);
         change_shapes(rid, sizes, is_jolt, || {
-            for cuboid in cuboids.iter().filter(|cuboid| missing.contains(cuboid)) {
-                let (shape, transform) = placed_box(cuboid, frame);
-                if let Some(slot) = free.pop() {
+            let fill =
+                |server: &mut PhysicsServer3D, slot: usize, (cuboid, shape): &(Cuboid, Rc<BoxShape>)| {
                     server.body_set_shape(rid, slot as i32, shape.rid);
-                    server.body_set_shape_transform(rid, slot as i32, transform);
-                    slots[slot] = (*cuboid, shape);
+                    server.body_set_shape_transform(rid, slot as i32, placer.transform(cuboid));
+                };
+            for cuboid in cuboids.iter().filter(|cuboid| missing.contains(cuboid)) {
+                let shape = placer.shape(cuboid);
+                if let Some(slot) = free.pop() {
+                    let _old = std::mem::replace(&mut slots[slot], (*cuboid, shape));
+                    fill(&mut server, slot, &slots[slot]);
                 } else {
-                    server.body_add_shape_ex(rid, shape.rid).transform(transform).done();
+                    server.body_add_shape_ex(rid, shape.rid).transform(placer.transform(cuboid)).done();
                     slots.push((*cuboid, shape));
                 }
             }
+            // The server moves all shapes after one that is removed, so the last takes its place.
             for slot in free {
-                server.body_remove_shape(rid, slot as i32);
-                slots.remove(slot);
+                let _old = slots.swap_remove(slot);
+                slots.get(slot).into_iter().for_each(|last| fill(&mut server, slot, last));
+                server.body_remove_shape(rid, slots.len() as i32);
             }
         });
         if is_new {
@@ -121,7 +146,8 @@ impl Proxy {
 
 #[derive(Default)]
 pub struct Proxies {
-    tiles: BTreeMap<Key, Proxy>,
+    /// By tile, and by its eighth or `WHOLE`.
+    tiles: BTreeMap<(Key, u8), Proxy>,
     copied: Option<Box<Copied>>,
     exceptions: Vec<Rid>,
 }
@@ -129,9 +155,7 @@ pub struct Proxies {
 impl Proxies {
     /// A body for whose proxies there is no room keeps its boxes, and hits on it are slower.
     pub(super) fn have_room_for(count: usize, is_jolt: bool) -> bool {
-        let most = ProjectSettings::singleton()
-            .get_setting_with_override("physics/jolt_physics_3d/limits/max_bodies");
-        !is_jolt || (LIVE.get() + count) as f64 <= SHARE_OF_BODIES * most.try_to().unwrap_or(10_240) as f64
+        !is_jolt || LIVE.get() + count <= room()
     }
 
     pub fn is_empty(&self) -> bool {
@@ -159,6 +183,26 @@ impl Proxies {
         &mut self,
         node: &Gd<RigidBody3D>,
         key: Key,
+        cuboids: &[Cuboid],
+        frame: &Affine3,
+        is_jolt: bool,
+    ) {
+        let is_split = self.tiles.range((key, 0)..(key, WHOLE)).next().is_some();
+        if !is_split && (cuboids.len() <= MOST_IN_ONE || LIVE.get() > room() / 4) {
+            return self.set_part(node, (key, WHOLE), cuboids, frame, is_jolt);
+        }
+        self.tiles.remove(&(key, WHOLE));
+        let mut eighths: [Vec<Cuboid>; 8] = Default::default();
+        cuboids.iter().for_each(|cuboid| eighths[usize::from(eighth_of(cuboid))].push(*cuboid));
+        for (eighth, cuboids) in (0..).zip(&eighths) {
+            self.set_part(node, (key, eighth), cuboids, frame, is_jolt);
+        }
+    }
+
+    fn set_part(
+        &mut self,
+        node: &Gd<RigidBody3D>,
+        key: (Key, u8),
         cuboids: &[Cuboid],
         frame: &Affine3,
         is_jolt: bool,
@@ -199,9 +243,10 @@ impl Proxies {
     pub(super) fn rids_in(&self, cells: CellBox) -> Vec<Rid> {
         let tiles = cells.coarsened(5);
         // A body that is one tile has that tile at the origin, whatever it covers.
-        if tiles.volume() >= self.tiles.len() as u64 {
+        if tiles.volume().max(8) >= self.tiles.len() as u64 {
             return self.tiles.values().map(|proxy| proxy.rid).collect();
         }
-        tiles.cells().filter_map(|tile| Some(self.tiles.get(&Key::new(tile * 2)?)?.rid)).collect()
+        let keys = tiles.cells().filter_map(|tile| Key::new(tile * 2));
+        keys.flat_map(|key| self.tiles.range((key, 0)..=(key, WHOLE))).map(|(_, proxy)| proxy.rid).collect()
     }
 }

@@ -139,6 +139,12 @@ impl Avatar {
             .set(self.is_altered.get() || is_worn || body.grid().count() != self.entered_with.get());
     }
 
+    pub fn warm_up(&self) {
+        let frame = self.figure.borrow().as_ref().and_then(|it| Some(it.try_borrow().ok()?.frame()));
+        let has_origin = self.origin.borrow().is_some();
+        std::hint::black_box((frame, has_origin, self.node_id(), self.center.get(), self.last_motion.get()));
+    }
+
     pub fn is_gone(&self) -> bool {
         self.role.get() == Role::Gone
     }

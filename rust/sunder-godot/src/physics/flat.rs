@@ -137,3 +137,15 @@ pub fn view_of(viewport: &Viewport) -> Vec<Plane> {
     .map(|(corner, normal)| Plane::from_point_normal(corner, normal))
     .into()
 }
+
+pub fn reach_of(body: &RigidBody2D) -> f32 {
+    let mut reach = 0.0f32;
+    for owner in body.get_shape_owners().as_slice().iter().map(|&owner| owner as u32) {
+        let shapes = 0..body.shape_owner_get_shape_count(owner);
+        for shape in shapes.filter_map(|index| body.shape_owner_get_shape(owner, index)) {
+            let rect = body.shape_owner_get_transform(owner) * shape.get_rect();
+            reach = reach.max(rect.position.abs().coord_max(rect.end().abs()).length());
+        }
+    }
+    reach / PIXELS_PER_METER
+}

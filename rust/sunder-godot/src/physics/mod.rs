@@ -8,4 +8,4 @@ mod space;
 mod touch;
 
 pub use space::{Foreign, RayQuery, Space, is_in_physics_callback};
-pub use touch::{Touch, feel, hardest, reported_touches};
+pub use touch::{Touch, feel, hardest, reach_of, reported_touches};

@@ -113,3 +113,27 @@ fn wheel_touches(body: &Gd<RigidBody3D>) -> Vec<Touch> {
     };
     vehicle.get_children().iter_shared().filter_map(|child| touch(child.try_cast().ok()?)).collect()
 }
+
+pub fn reach_of(body: Rid) -> f32 {
+    let server = PhysicsServer3D::singleton();
+    let of_shape = |index| {
+        let shape = server.body_get_shape(body, index);
+        let data = server.shape_get_data(shape);
+        let entry = |key: &str| data.try_to::<VarDictionary>().ok()?.get(key)?.try_to::<f32>().ok();
+        let own = match server.shape_get_type(shape) {
+            ShapeType::SPHERE => data.try_to().ok()?,
+            ShapeType::BOX => data.try_to::<Vector3>().ok()?.length(),
+            ShapeType::CAPSULE | ShapeType::CYLINDER => entry("radius")?.hypot(entry("height")? / 2.0),
+            ShapeType::CONVEX_POLYGON => {
+                let points: PackedVector3Array = data.try_to().ok()?;
+                points.as_slice().iter().map(|point| point.length()).fold(0.0, f32::max)
+            }
+            _ => return None,
+        };
+        let Transform3D { basis, origin } = server.body_get_shape_transform(body, index);
+        Some(origin.length() + own * basis.get_scale().abs().core().max_element())
+    };
+    (0..server.body_get_shape_count(body))
+        .map(|index| of_shape(index).unwrap_or(f32::MAX))
+        .fold(0.0, f32::max)
+}

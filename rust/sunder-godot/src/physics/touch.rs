@@ -43,6 +43,14 @@ pub fn feel(body: &AnyRigid, rebound: Vec3) -> Vec<Touch> {
     }
 }
 
+/// No point of a body's shapes is farther from its origin, in meters.
+pub fn reach_of(body: &AnyRigid) -> f32 {
+    match body {
+        Twin::Solid(body) => solid::reach_of(body.get_rid()),
+        Twin::Flat(body) => flat::reach_of(body),
+    }
+}
+
 /// The touch that closes fastest, moved to the middle of those like it, and all their points.
 pub fn hardest(touches: &[Touch], speed_of: impl Fn(&Touch) -> f32) -> Option<(Touch, Vec<Vec3>)> {
     let speeds: Vec<_> = touches.iter().map(|touch| (speed_of(touch), touch)).collect();

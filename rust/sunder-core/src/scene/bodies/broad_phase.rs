@@ -102,6 +102,10 @@ impl BroadPhase {
         self.free.remove(id);
     }
 
+    pub fn bounds_of_free(&self, id: BodyId) -> Option<Aabb> {
+        Some(self.free.entries[self.free.places.get(&id)?.0 as usize].1)
+    }
+
     /// Sorted by id.
     pub fn overlapping(&self, bounds: Aabb) -> Vec<BodyId> {
         let mut found = self.standing_in(bounds);

@@ -85,7 +85,7 @@ impl Scene {
         report: &mut Report,
     ) {
         let mut kicks = Vec::new();
-        for fragment in breakage.fragments {
+        for fragment in self.pieces_of(was.id, &breakage.fragments) {
             let piece = self.spawn(was.id, fragment, false);
             if !self.at(piece).is_all_solid() {
                 // Its solid parts may meet only across decor or cables, which hold nothing.

@@ -18,13 +18,16 @@ impl Scene {
             cells.count() >= body.grid().count() && body.grid().among(cells).count() == body.grid().count();
         for (key, chunk) in cells.chunks().filter(|_| !is_all) {
             let has_hanging = body.has_hanging_near(key);
-            doubt.needs_proof |= has_hanging;
             Grid::for_each_grown(
                 key,
                 chunk.mask(),
                 has_hanging || self.settings.diagonal_connections,
                 |key, grown| {
                     let rim = &(grown & body.solid().mask(key)) - cells.mask(key);
+                    // Voxels that all hang hold each other both ways, as any others do.
+                    let is_mixed =
+                        || !(&(grown & body.solid().mask(key)) - body.hanging.mask(key)).is_empty();
+                    doubt.needs_proof |= has_hanging && is_mixed();
                     doubt.rim.extend((!rim.is_empty()).then_some((key, rim)));
                 },
             );
@@ -64,6 +67,9 @@ impl Scene {
         let body = &self.bodies[&id];
         self.broad_phase.put(body);
         let tiles = self.changes.touch(id);
+        if body.grid().is_empty() {
+            return tiles.extend(body.tiling.tiles_of(voxels));
+        }
         for (key, chunk) in voxels.chunks() {
             // The faces of the voxels around these change too, and so does the shade in their corners.
             let reach = chunk.mask().bounds().grown(1).moved(key.origin());

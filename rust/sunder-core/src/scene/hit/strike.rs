@@ -180,7 +180,7 @@ impl Scene {
         breakage.dust.paint_all(&soft);
 
         let launch = Launch::out_of(body, hit, &cut, settings);
-        for fragment in breakage.fragments {
+        for fragment in self.pieces_of(id, &breakage.fragments) {
             let piece = self.spawn(id, fragment, true);
             self.changes.kick(piece, launch.kick(&self.bodies[&piece], random));
             report.fragments.push(piece);

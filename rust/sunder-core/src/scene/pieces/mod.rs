@@ -5,14 +5,24 @@ pub(super) mod launch;
 mod wholes;
 
 use crate::scene::support::links::Pair;
-use crate::scene::{Birth, BodyId, Scene};
+use crate::scene::{Birth, Body, BodyId, Scene};
 use crate::voxels::Grid;
 
+/// Weighing fewer is not worth waking a thread for.
+const CHUNKS_WORTH_SHARING: usize = 512;
+
 impl Scene {
-    /// Makes a free piece of voxels that have left `source`.
-    pub(crate) fn spawn(&mut self, source: BodyId, voxels: Grid, is_fragment: bool) -> BodyId {
+    /// Free pieces of voxels that have left `source`, ready for `spawn`.
+    pub(crate) fn pieces_of(&self, source: BodyId, parts: &[Grid]) -> Vec<Body> {
+        let (source, chunks) = (self.at(source), parts.iter().map(Grid::chunk_count).sum::<usize>());
+        let worth_sharing = if chunks >= CHUNKS_WORTH_SHARING { 2 } else { usize::MAX };
+        self.workers.map(parts, worth_sharing, |voxels| source.piece(source.id, voxels.clone()))
+    }
+
+    /// Gives a piece its id and its wear, and adds it.
+    pub(crate) fn spawn(&mut self, source: BodyId, mut piece: Body, is_fragment: bool) -> BodyId {
         let id = BodyId(self.next_id());
-        let mut piece = self.at(source).piece(id, voxels);
+        piece.id = id;
         piece.wear = self.at_mut(source).wear.take(piece.grid());
         let burning = piece.wear.burning.clone();
         self.changes.touch(id).extend(piece.tiling.tiles_of(piece.grid()));
@@ -26,7 +36,7 @@ impl Scene {
     pub(crate) fn part_from(&mut self, source: BodyId, cells: &Grid, lost: &[Pair]) -> BodyId {
         let hanging = self.at(source).hanging.among(cells);
         let voxels = self.take(source, cells, lost);
-        let piece = self.spawn(source, voxels, false);
+        let piece = self.spawn(source, self.at(source).piece(source, voxels), false);
         self.at_mut(piece).hanging = hanging;
         piece
     }

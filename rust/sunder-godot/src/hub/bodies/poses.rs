@@ -1,6 +1,7 @@
 //! Tells the core where nodes are and how they move, and lets it settle what follows from that.
 
 use std::collections::BTreeSet;
+use std::hint::black_box;
 use std::rc::Rc;
 
 use glam::Affine3;
@@ -173,8 +174,19 @@ impl Hub {
         }
     }
 
+    /// Fetches what `read` needs into the cache. In short loops the misses overlap, which they cannot
+    /// between calls into the engine.
+    fn warm_up(&self, avatars: &[Rc<Avatar>]) {
+        let ids: Vec<_> = avatars.iter().map(|avatar| avatar.id).collect();
+        avatars.iter().for_each(|avatar| avatar.warm_up());
+        self.scene.borrow().warm_up(&ids);
+        let debris = self.debris.borrow();
+        ids.iter().for_each(|&id| _ = black_box(debris.is_awake(id)));
+    }
+
     pub(in crate::hub) fn read_moved(&self) {
         let moved = std::mem::take(&mut self.poses.borrow_mut().moved);
+        self.warm_up(&moved);
         for avatar in moved {
             self.read(&avatar, false);
             avatar.is_moved.set(false);

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use godot::prelude::*;
+use sunder_core::Map;
 use sunder_core::scene::{BodyId, Report, Scene};
 
 use crate::convert::ToEngine;
@@ -85,14 +86,16 @@ impl Hub {
         let (ids, things): (Vec<_>, Vec<_>) = stress.resting.iter().map(|(&id, thing)| (id, thing)).unzip();
         // Each foot with its thing, and with the standing body or the other thing that is under it.
         let (mut on_standing, mut on_things) = (Vec::new(), Vec::new());
+        let mut bearers = Map::default();
         for (thing, (_, feet)) in things.iter().enumerate() {
             for foot in feet {
-                match self.avatar_touched(foot).filter(|avatar| avatar.role.get() == Role::Standing) {
-                    Some(avatar) => on_standing.push((thing, foot.position, avatar.id)),
-                    None => {
-                        let under = foot.other.and_then(|other| ids.binary_search(&other).ok());
-                        on_things.extend(under.map(|under| (thing, foot.position, under)));
-                    }
+                let look_up = || {
+                    let standing = self.avatar_touched(foot).filter(|it| it.role.get() == Role::Standing);
+                    (standing.map(|it| it.id), foot.other.and_then(|other| ids.binary_search(&other).ok()))
+                };
+                match *bearers.entry(foot.other).or_insert_with(look_up) {
+                    (Some(id), _) => on_standing.push((thing, foot.position, id)),
+                    (None, under) => on_things.extend(under.map(|under| (thing, foot.position, under))),
                 }
             }
         }

@@ -6,19 +6,29 @@ use std::collections::BTreeMap;
 use glam::Vec3;
 use godot::prelude::*;
 use sunder_core::scene::Impact;
-use sunder_core::space::Motion;
+use sunder_core::space::{Aabb, Motion};
 
 use super::impacts::JOLT;
 use crate::convert::ToCore;
 use crate::hub::Hub;
-use crate::physics::feel;
+use crate::physics::{feel, reach_of};
 use crate::twin::{AnyBody, AnyRigid};
 
 /// Each feel is a shape query. Past so many in a tick, the lightest knocks and loads are left out.
 const FEELS_IN_TICK: usize = 16;
 
-/// The game's rigid bodies, each with its motion in the last step.
-pub type Visitors = BTreeMap<InstanceId, Motion>;
+/// So many that have fallen asleep are measured in a tick.
+const MEASURES_IN_TICK: usize = 16;
+
+/// One of the game's rigid bodies, as of the last step.
+pub struct Visitor {
+    body: AnyRigid,
+    motion: Motion,
+    /// While it sleeps: where it lies, and how far it reaches from there.
+    berth: Option<(Vec3, f32)>,
+}
+
+pub type Visitors = BTreeMap<InstanceId, Visitor>;
 
 impl Hub {
     pub fn note_node(&self, node: &Gd<Node>) {
@@ -35,12 +45,25 @@ impl Hub {
                 linear: body.get_linear_velocity().core(),
                 angular: Vec3::ZERO,
             };
-            self.visitors.borrow_mut().insert(body.instance_id(), motion);
+            self.visitors.borrow_mut().insert(body.instance_id(), Visitor { body, motion, berth: None });
         }
     }
 
     pub(super) fn foreign_motion(&self, id: InstanceId) -> Option<Motion> {
-        self.visitors.borrow().get(&id).copied()
+        self.visitors.borrow().get(&id).map(|visitor| visitor.motion)
+    }
+
+    /// Leaves the places in which one of them may sleep. That spares most queries of the space.
+    pub(in crate::hub) fn keep_near_sleepers(&self, places: &mut Vec<Aabb>) {
+        let mut berths = Vec::new();
+        for Visitor { body, berth, .. } in self.visitors.borrow().values() {
+            match berth.filter(|_| !self.is_replica()) {
+                Some((center, reach)) => berths.push(Aabb::around(center, Vec3::splat(reach))),
+                None if body.is_instance_valid() && body.is_sleeping() => return,
+                None => {}
+            }
+        }
+        places.retain(|place| berths.iter().any(|berth| berth.overlaps(place)));
     }
 
     /// Their collisions with standing bodies. Those with moving ones are found from the other side.
@@ -49,15 +72,20 @@ impl Hub {
             return Vec::new();
         }
         let (mut to_feel, seconds) = (Vec::new(), self.driver.get_physics_process_delta_time() as f32);
-        self.visitors.borrow_mut().retain(|&id, last| {
-            let Some(body) = AnyRigid::with_id(id).filter(|body| body.is_inside_tree()) else {
+        let mut measures = 0..MEASURES_IN_TICK;
+        self.visitors.borrow_mut().retain(|&id, Visitor { body, motion: last, berth }| {
+            if !(body.is_instance_valid() && body.is_inside_tree()) {
                 return false;
-            };
-            if body.is_sleeping() || body.is_freeze_enabled() {
+            }
+            let (center, is_sleeping) = (body.get_global_position().core(), body.is_sleeping());
+            berth.take_if(|(place, _)| !is_sleeping || *place != center);
+            if is_sleeping && berth.is_none() {
+                *berth = measures.next().map(|_| (center, reach_of(body)));
+            }
+            if is_sleeping || body.is_freeze_enabled() {
                 *last = Motion::default();
                 return true;
             }
-            let center = body.get_global_position().core();
             let now = Motion {
                 center,
                 linear: body.get_linear_velocity().core(),
@@ -69,7 +97,10 @@ impl Hub {
             if (is_jolted || self.is_due_for_weighing(id, || body.get_mass()))
                 && body.space() == self.space.rid
             {
-                to_feel.push((body, is_jolted.then(|| (Motion { center, ..was }, -change(was) * seconds))));
+                to_feel.push((
+                    body.clone(),
+                    is_jolted.then(|| (Motion { center, ..was }, -change(was) * seconds)),
+                ));
             }
             true
         });

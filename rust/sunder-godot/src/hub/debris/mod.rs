@@ -59,7 +59,8 @@ fn put_out_of_play(node: &mut AnyBody) {
 
 /// Takes a node out of play now, and frees it at the end of the frame.
 pub fn discard(mut node: AnyBody) {
-    put_out_of_play(&mut node);
+    // It is neither drawn nor simulated again, so only queries must miss it.
+    node.set_collision_layer(0);
     node.queue_free();
 }
 

@@ -20,6 +20,8 @@ use crate::hub::landing::cargo::joints_on;
 /// A larger piece is worth a draw call of its own.
 const MOST_MERGED_CHUNKS: usize = 27;
 const FREEZES_IN_TICK: usize = 8;
+/// Each check of a ground is a query of the space.
+const LEAST_TICKS_BETWEEN_CHECKS: usize = 4;
 /// Things this near, in meters, may be holding a piece.
 const TOUCH: f32 = 0.04;
 
@@ -279,7 +281,7 @@ impl Hub {
     fn check_a_ground(&self) {
         let mut rubble = self.rubble.borrow_mut();
         rubble.checks += 1;
-        let count = rubble.grounds.len().max(1);
+        let count = rubble.grounds.len().max(LEAST_TICKS_BETWEEN_CHECKS);
         let Some((&ground, pieces)) = rubble.grounds.iter().nth(rubble.checks % count) else { return };
         let piece = pieces.iter().nth(rubble.checks / count % pieces.len()).and_then(|&id| self.snapshot(id));
         let is_there = piece.is_none_or(|piece| {

@@ -81,6 +81,8 @@ impl Hub {
         }
         let (clock, most_fragments) = (&self.clock, self.options.borrow().pieces_per_frame);
         let has_room = || !is_budgeted || clock.spawned.get() < most_fragments;
+        // Those that a cap has taken meanwhile must not hold up the others.
+        landing.fragments.retain(|plan| !plan.avatar.is_gone());
         while has_room() && (!is_late() || (landing.is_asked_for && clock.spawned.get() < LEAST_FRAGMENTS)) {
             let can_land = |plan: &mut Plan| is_budgeted || !self.is_parent_busy(&plan.avatar);
             let Some(mut plan) = landing.fragments.pop_front_if(can_land) else { break };

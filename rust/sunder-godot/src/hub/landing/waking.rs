@@ -5,11 +5,12 @@ use sunder_core::space::Aabb;
 
 use crate::hub::Hub;
 use crate::hub::avatar::Role;
-use crate::physics::Foreign;
 use crate::twin::AnyBody;
 
 /// Past this many places, one query around them all is cheaper.
 const MOST_QUERIES: usize = 6;
+/// The same for the search among chips and sleepers.
+const MOST_PLACES: usize = 64;
 
 /// What waits until the physics space can be asked.
 #[derive(Default)]
@@ -42,10 +43,18 @@ impl Hub {
     }
 
     /// Chips, and the game's own rigid bodies.
-    pub(in crate::hub) fn wake_foreign(&self, place: Aabb) {
-        self.scene.borrow_mut().chips.wake(place);
-        let shapes = self.foreign_shapes(place, u32::MAX);
-        shapes.iter().filter_map(Foreign::rigid).for_each(|mut body| body.set_sleeping(false));
+    pub(in crate::hub) fn wake_foreign(&self, mut places: Vec<Aabb>) {
+        let join_past = |most, places: &mut Vec<Aabb>| {
+            if places.len() > most {
+                *places = vec![places.iter().fold(Aabb::default(), |all, &place| all.union(place))];
+            }
+        };
+        join_past(MOST_PLACES, &mut places);
+        places.iter().for_each(|&place| self.scene.borrow_mut().chips.wake(place));
+        self.keep_near_sleepers(&mut places);
+        join_past(MOST_QUERIES, &mut places);
+        let shapes = places.into_iter().flat_map(|place| self.foreign_shapes(place, u32::MAX));
+        shapes.filter_map(|shape| shape.rigid()).for_each(|mut body| body.set_sleeping(false));
     }
 
     pub(in crate::hub) fn wake_vacated(&self) {
@@ -55,10 +64,8 @@ impl Hub {
         let Disturbances { vacated: mut places, pushes } = self.disturbances.take();
         places.iter_mut().for_each(|place| *place = place.grown(0.05));
         places.iter().for_each(|&place| self.wake_pieces(place));
-        if places.len() > MOST_QUERIES {
-            places = vec![places.iter().fold(Aabb::default(), |all, &place| all.union(place))];
-        }
-        places.into_iter().filter(|place| !place.is_empty()).for_each(|place| self.wake_foreign(place));
+        places.retain(|place| !place.is_empty());
+        self.wake_foreign(places);
         pushes.iter().for_each(|(hit, mask)| self.push_foreign(hit, *mask));
     }
 }

@@ -131,7 +131,7 @@ impl Hub {
     /// For bounds in which anything may have changed.
     fn note_replaced(&self, bounds: Aabb) {
         if !bounds.is_empty() {
-            self.wake_foreign(bounds);
+            self.wake_foreign(vec![bounds]);
             self.announce_geometry(bounds);
             self.schedule_landing();
         }
