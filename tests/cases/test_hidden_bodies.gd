@@ -24,6 +24,20 @@ func test_pieces_of_a_hidden_body_are_hidden_and_their_nodes_are_shown_when_reus
 	check_eq(looks(), [true])
 
 
+func test_a_hidden_body_gives_no_chips_dust_or_flames():
+	var room := add_node(Node3D.new(), {"visible": false})
+	var wall := add_wall({"voxel_material": DestructibleMaterial.preset("wood")}, room)
+	for is_shown in [false, true]:
+		room.visible = is_shown
+		check(
+			cut(wall.cell_to_world(Vector3i(4 + 8 * int(is_shown), 9, 0)), 0.2).removed_voxels > 0
+		)
+		check(wall.ignite(wall.cell_to_world(Vector3i.ZERO)))
+		await ticks(40)
+		var stats := world.get_stats()
+		check_eq([stats.chips > 0, stats.puffs > 0], [is_shown, is_shown])
+
+
 func test_pieces_of_a_hidden_sprite_are_hidden():
 	var image := Image.create_empty(30, 30, false, Image.FORMAT_RGBA8)
 	image.fill(Color.PERU)

@@ -32,6 +32,14 @@ pub struct Effect {
 }
 
 impl Scene {
+    pub fn set_hidden(&mut self, id: BodyId, is_hidden: bool) {
+        _ = if is_hidden { self.hidden.insert(id) } else { self.hidden.remove(&id) };
+    }
+
+    pub fn is_hidden(&self, id: BodyId) -> bool {
+        self.hidden.contains(&id)
+    }
+
     pub(super) fn add_effect(&mut self, effect: Effect) {
         if self.changes.effects.len() < MOST_WAITING {
             self.changes.effects.push(effect);

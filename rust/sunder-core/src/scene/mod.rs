@@ -49,11 +49,11 @@ pub use support::settle::{Ground, no_ground};
 
 pub use crate::id::BodyId;
 
-use crate::Map;
 use crate::chips::Chips;
 use crate::placement::Scale;
 use crate::space::Motion;
 use crate::workers::Workers;
+use crate::{Map, Set};
 use bodies::broad_phase::BroadPhase;
 use pending::Pending;
 
@@ -70,6 +70,8 @@ pub struct Scene {
     pub settings: Settings,
     pub workers: Arc<Workers>,
     pub chips: Chips,
+    /// Bodies that the game does not draw. They give no chips and no flames.
+    hidden: Set<BodyId>,
     pub stress: stress::Stress,
     bodies: Map<BodyId, Arc<Body>>,
     broad_phase: BroadPhase,
@@ -94,6 +96,7 @@ impl Scene {
             settings: Settings::default(),
             workers,
             chips: Chips::default(),
+            hidden: Set::default(),
             stress: stress::Stress::default(),
             bodies: Map::default(),
             broad_phase: BroadPhase::default(),

@@ -30,6 +30,8 @@ const MOST_PUFFS_OF_FIRE: f32 = 0.7 * puffs::MOST_PUFFS as f32;
 const SOOT: Color = Color::from_rgb(0.24, 0.23, 0.22);
 
 pub struct Cue {
+    /// Otherwise it is only heard.
+    pub is_seen: bool,
     pub kind: EffectKind,
     pub position: Vec3,
     /// Meters across.
@@ -150,6 +152,10 @@ impl Stage {
         sound: &Gd<AudioStream>,
         settings: &EffectSettings,
     ) {
+        self.voices.play(parent, sound, cue, settings, &mut self.random);
+        if !cue.is_seen {
+            return;
+        }
         let (place, size) =
             (Plume { position: cue.position, size: cue.size.clamp(0.3, 8.0) }, cue.size.clamp(0.3, 8.0));
         let count = 2.0 + 3.0 * size.sqrt();
@@ -173,7 +179,6 @@ impl Stage {
         if let Some(scene) = settings.replacements.chips.as_ref().filter(|_| cue.kind == EffectKind::Break) {
             self.scenes.play(parent, scene, place, cue.color);
         }
-        self.voices.play(parent, sound, cue, settings, &mut self.random);
     }
 
     pub fn burn(

@@ -156,8 +156,10 @@ impl IRigidBody2D for DestructibleSprite {
             CanvasItemNotification::EXIT_TREE => self.unbound(hub::leave),
             CanvasItemNotification::WORLD_2D_CHANGED => self.unbound(|node| hub::rebuild(node, true)),
             CanvasItemNotification::DRAW => self.follow_look(),
-            CanvasItemNotification::LOCAL_TRANSFORM_CHANGED | CanvasItemNotification::VISIBILITY_CHANGED => {
-                self.note_moved()
+            CanvasItemNotification::LOCAL_TRANSFORM_CHANGED => self.note_moved(),
+            CanvasItemNotification::VISIBILITY_CHANGED => {
+                self.place.inspect(|it| _ = Hub::find(it.world).inspect(|hub| hub.note_visibility(it.id)));
+                self.note_moved();
             }
             CanvasItemNotification::TRANSFORM_CHANGED => {
                 if let Ok(figure) = self.figure.try_borrow() {

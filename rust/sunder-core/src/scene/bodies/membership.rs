@@ -88,6 +88,7 @@ impl Scene {
         }
         self.pending.rules.remove(&id);
         self.intact.remove(&id);
+        self.hidden.remove(&id);
         self.journal.stirred.remove(&id);
         self.digests.forget(id);
         self.stress.changed.insert(id);

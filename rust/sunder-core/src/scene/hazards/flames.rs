@@ -75,7 +75,7 @@ impl Scene {
         let old = fire.hearths.remove(&hearth).unwrap_or_default();
         if body.wear.burning.chunk(key).is_some() {
             fire.hearths.insert(body.hearth(key), body.flames_in(key));
-        } else if let Some(flame) = old.first() {
+        } else if let Some(flame) = old.first().filter(|_| !self.hidden.contains(&body.id)) {
             let end = fire.tick.saturating_add((self.settings.smoke_seconds * TICKS_PER_SECOND) as u64);
             if fire.smoke.0.len() == MOST_PLUMES {
                 fire.smoke.0.pop_front();
@@ -89,9 +89,13 @@ impl Scene {
         self.fire.hearths.iter().filter_map(|(&(_, id, key), flames)| Some((self.body(id)?, key, flames)))
     }
 
+    fn seen_hearths(&self) -> impl Iterator<Item = (&Body, Key, &Flames)> {
+        self.hearths().filter(|(body, ..)| !self.is_hidden(body.id))
+    }
+
     pub fn flames(&self) -> Vec<Plume> {
         thinned(
-            self.hearths()
+            self.seen_hearths()
                 .flat_map(|(body, _, flames)| flames.iter().map(|flame| body.plume(flame)))
                 .collect(),
         )
@@ -100,7 +104,7 @@ impl Scene {
     /// Over what burns, and dwindling for `smoke_seconds` where a fire has gone out.
     pub fn smoke(&self) -> Vec<Plume> {
         let largest = |flames: &'_ Flames| flames.iter().copied().max_by(|a, b| a.1.total_cmp(&b.1));
-        let fresh = self.hearths().filter_map(|(body, _, flames)| Some(body.plume(&largest(flames)?)));
+        let fresh = self.seen_hearths().filter_map(|(body, _, flames)| Some(body.plume(&largest(flames)?)));
         let lingering = self.fire.smoke.0.iter().map(|&(plume, [start, end])| Plume {
             size: plume.size * (end - self.fire.tick) as f32 / (end - start) as f32,
             ..plume

@@ -21,7 +21,7 @@ impl Scene {
 
     /// Without a `burst` they just drop.
     pub(crate) fn throw_chips(&mut self, source: BodyId, voxels: &Grid, burst: Option<Burst>) {
-        if voxels.is_empty() {
+        if voxels.is_empty() || self.is_hidden(source) {
             return;
         }
         let body = &self.bodies[&source];

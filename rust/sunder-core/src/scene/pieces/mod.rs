@@ -23,6 +23,7 @@ impl Scene {
     pub(crate) fn spawn(&mut self, source: BodyId, mut piece: Body, is_fragment: bool) -> BodyId {
         let id = BodyId(self.next_id());
         piece.id = id;
+        self.set_hidden(id, self.is_hidden(source));
         piece.wear = self.at_mut(source).wear.take(piece.grid());
         let burning = piece.wear.burning.clone();
         self.changes.touch(id).extend(piece.tiling.tiles_of(piece.grid()));

@@ -85,6 +85,7 @@ pub fn refresh_look(node: &mut BodyNode) {
 impl Hub {
     /// Resources and lists change without notice, so they are read again before they matter.
     pub(in crate::hub) fn read_traits(&self, avatar: &Avatar) {
+        self.note_visibility(avatar.id);
         let Some(node) = avatar.node().filter(|_| !avatar.keeps_traits.get()) else { return };
         let id_of = |other: &BodyNode| {
             other.bind().place.filter(|place| place.world == self.key).map(|place| place.id)

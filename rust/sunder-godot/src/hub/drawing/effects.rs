@@ -1,12 +1,13 @@
 //! Turns what happens in the core into dust, smoke, flames and sound.
 
 use godot::prelude::*;
-use sunder_core::scene::Effect;
+use sunder_core::scene::{BodyId, Effect};
 
 use crate::convert::ToEngine;
 use crate::effects::Cue;
 use crate::hub::Hub;
 use crate::resources::DestructibleMaterial;
+use crate::twin::each;
 
 impl Hub {
     /// Needs the bodies that it names, which may be gone by the time it is shown.
@@ -23,7 +24,14 @@ impl Hub {
         let color = chosen
             .or(own.map(|own| own.lerp(Color::from_rgb(0.75, 0.72, 0.68), 0.55)))
             .unwrap_or(Color::DIM_GRAY);
-        Cue { kind: effect.kind, position: effect.position, size: effect.size, color, material }
+        let is_seen = effect.body.is_none_or(|id| !self.scene.borrow().is_hidden(id));
+        Cue { is_seen, kind: effect.kind, position: effect.position, size: effect.size, color, material }
+    }
+
+    pub fn note_visibility(&self, id: BodyId) {
+        if let Some(node) = self.avatar(id).and_then(|avatar| avatar.landed_node()) {
+            self.scene.borrow_mut().set_hidden(id, !each!(&node, |it| it.is_visible_in_tree()));
+        }
     }
 
     /// Spends a quiet frame on something that the first hit would otherwise have to make.

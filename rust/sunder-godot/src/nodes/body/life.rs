@@ -41,8 +41,10 @@ impl IRigidBody3D for DestructibleVoxel {
             Node3DNotification::LOCAL_TRANSFORM_CHANGED if self.authored_transform.is_some() => {
                 self.resist_physics()
             }
-            Node3DNotification::LOCAL_TRANSFORM_CHANGED | Node3DNotification::VISIBILITY_CHANGED => {
-                self.note_moved()
+            Node3DNotification::LOCAL_TRANSFORM_CHANGED => self.note_moved(),
+            Node3DNotification::VISIBILITY_CHANGED => {
+                self.home().inspect(|(hub, id)| hub.note_visibility(*id));
+                self.note_moved();
             }
             Node3DNotification::TRANSFORM_CHANGED => {
                 if let Ok(figure) = self.figure.try_borrow()
