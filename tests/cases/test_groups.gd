@@ -328,12 +328,13 @@ func test_a_ragdoll_hangs_from_a_disabled_limb_and_falls_whole_when_that_is_enab
 func test_a_ragdoll_stays_joined_under_a_new_parent():
 	add_floor()
 	var rig := _add_hanging_rig()
+	rig.group.position.y = 2
 	await ticks(3)
 	rig.group.ragdoll()
 	rig.group.reparent(add_node(Node3D.new()))
 	rig.left_foot.linear_velocity = Vector3.LEFT * 9
 	await ticks(90)
-	check(center_of(rig.hip).y < 1)
+	check(center_of(rig.hip).y < 2.5, "it has fallen")
 	var end: Vector3 = rig.left_foot.to_global(Vector3(0.1, 0.6, 0.1))
 	check_near(end, rig.left_shin.to_global(Vector3(0.1, 0, 0.1)), 0.1)
 	rig.left_shin.process_mode = PROCESS_MODE_DISABLED

@@ -64,6 +64,16 @@ func test_a_piece_moves_smoothly_and_rests_where_the_servers_does() -> void:
 	check_same_places(client, server, 0.02)
 
 
+func test_a_prop_that_is_destroyed_in_flight_ends_where_the_servers_does() -> void:
+	host()
+	var client := await join()
+	server.crate.position.y = 20.0
+	await ticks(40)
+	server.crate.fracture(null)
+	await ticks(60)
+	check_near(client.crate.position, server.crate.position, 0.02)
+
+
 func test_a_client_asks_and_the_authority_decides() -> void:
 	host()
 	var client := await join()

@@ -24,6 +24,16 @@ func test_a_fresh_scene_takes_a_save() -> void:
 	check_same_state(copy, level, "after the next hit")
 
 
+func test_a_save_right_after_a_piece_has_turned_to_dust_loads_to_the_same_hash() -> void:
+	var level := add_level()
+	var result := level.hit(Vector3(1, 2, -2.7))
+	level.world.flush()
+	result.fragments[0].fracture(frag({"pattern": FragSettings.PATTERN_NONE}))
+	var copy := add_level()
+	check_eq(copy.world.load_state(level.world.save_state()), OK)
+	check_same_state(copy, level)
+
+
 func test_a_running_scene_goes_back_to_a_save() -> void:
 	var level := add_level()
 	await ticks(2)

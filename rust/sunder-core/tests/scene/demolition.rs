@@ -20,7 +20,7 @@ use sunder_core::workers::Workers;
 use crate::setup::*;
 
 /// Changes with any rule that decides voxels or ids. Recordings then need a new version.
-const PINNED_HASH: u64 = 10937776026120580016;
+const PINNED_HASH: u64 = 18031887075171577763;
 
 fn house() -> Grid {
     let mut grid =

@@ -13,7 +13,7 @@ use crate::setup::*;
 
 const HEADER: usize = 17;
 /// Of the scene in the committed save and at the end of the committed recording.
-const FIXTURE_HASH: u64 = 11593583079139224677;
+const FIXTURE_HASH: u64 = 11070732454816370453;
 
 fn saved(demolition: &Demolition) -> Vec<u8> {
     Snapshot::from(demolition.draft()).to_bytes().unwrap()

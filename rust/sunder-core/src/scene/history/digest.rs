@@ -52,6 +52,10 @@ impl Body {
 
     /// Covers its voxels, damage, ids and state, but not its pose.
     pub fn digest(&self) -> u64 {
+        // It is about to be removed, and in which frame depends on the machine.
+        if self.is_piece() && self.grid().is_empty() {
+            return 0;
+        }
         digest_of([
             self.id.0,
             self.lineage.0,

@@ -25,6 +25,9 @@ const MOST_WAITING: usize = 64;
 /// Breaking a larger piece takes a good part of a frame.
 const MOST_CHUNKS_BROKEN_QUICKLY: usize = 27;
 const CONTACTS: i32 = 8;
+/// Physics keeps the deepest contacts. On a body of so many meters, those of a load would hide its feet.
+const LEAST_SPAN: f32 = 2.0;
+const CONTACTS_OF_SPAN: i32 = 24;
 /// A change of velocity, in m/s, from which a collision is looked for.
 pub(super) const JOLT: f32 = 1.0;
 /// Seconds over which a collision's momentum passes. The crushing at the contact takes that long.
@@ -39,8 +42,9 @@ fn is_watched(avatar: &Avatar, body: &Body, mass: f32) -> bool {
 
 /// Asks physics for the contacts of a body whose collisions matter.
 pub(in crate::hub) fn watch(avatar: &Avatar, node: &AnyBody, body: &Body, mass: f32) {
-    if is_watched(avatar, body, mass) && node.get_max_contacts_reported() < CONTACTS {
-        node.report_contacts(CONTACTS);
+    let contacts = if body.length_of(body.bounds()) < LEAST_SPAN { CONTACTS } else { CONTACTS_OF_SPAN };
+    if is_watched(avatar, body, mass) && node.get_max_contacts_reported() < contacts {
+        node.report_contacts(contacts);
     }
 }
 

@@ -353,7 +353,9 @@ impl Hub {
     /// Returns whether the stride is done with.
     fn place_puppet(&self, avatar: &std::rc::Rc<Avatar>, stride: &Stride) -> bool {
         let (role, Some(mut node)) = (avatar.role.get(), avatar.landed_node()) else { return false };
-        if matches!(role, Role::Standing | Role::Rider(_)) {
+        // One with no voxels left counts as standing, and still goes to where its authority has it.
+        let is_loose = || self.snapshot(avatar.id).is_some_and(|it| it.is_free && it.tangible().is_empty());
+        if matches!(role, Role::Rider(_)) || (role == Role::Standing && !is_loose()) {
             return false;
         } else if role == Role::Rubble {
             self.release_rubble(avatar);
