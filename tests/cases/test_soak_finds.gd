@@ -74,6 +74,47 @@ func test_the_world_can_be_asked_and_flushed_while_a_body_leaves():
 	check_valid()
 
 
+func test_a_handler_changes_a_body_while_its_meshes_enter_the_tree():
+	var changes := [
+		func(body): cut(body.cell_to_world(Vector3i(9, 9, 0)), 0.3),
+		func(body): body.model = block(Vector3i.ONE * 30),
+		func(body): body.highlight_cell(Vector3i.ZERO),
+	]
+	for change in changes:
+		var body := DestructibleVoxel.new()
+		body.model = block(Vector3i(90, 40, 4))
+		body.child_entered_tree.connect(func(_mesh): change.call(body), CONNECT_ONE_SHOT)
+		add_child(body)
+		await ticks(2)
+		check_eq(body.get_voxel_count() != 90 * 40 * 4, change != changes[-1])
+		check_eq(body.get_triangle_count(), world.get_stats().triangles)
+		check_eq(physics_ray(Vector3(0.2, 0.2, -1), Vector3(0.2, 0.2, 1)).get("collider"), body)
+		check_valid()
+		body.free()
+
+
+func test_both_halves_of_a_large_sliced_body_are_solid_right_after_a_load():
+	var boxes := [[Vector3i.ZERO, Vector3i(120, 2, 60)]]
+	for stud in 1800:
+		boxes.append([Vector3i(stud % 60 * 2, 2, floori(stud / 60.0) * 2), Vector3i.ONE])
+	var body := add_body(model_of(boxes), {"position": Vector3(0, 5, 0)})
+	await ticks(2)
+	body.slice(Plane(Vector3.RIGHT, 6))
+	check_eq(world.load_state(world.save_state()), OK)
+	for x in [2.05, 10.05]:
+		var hit := physics_ray(Vector3(x, 6, 1.05), Vector3(x, 4, 1.05))
+		check_near(hit.get("position", Vector3.ZERO).y, 5.3, 0.01)
+
+
+func test_a_push_on_a_rider_of_a_disabled_carrier_does_nothing():
+	var pair := falling_pair()
+	for index in 2:
+		pair[index].process_mode = PROCESS_MODE_DISABLED
+		pair[1 - index].apply_force(Vector3.UP)
+		pair[index].process_mode = PROCESS_MODE_INHERIT
+	check_valid()
+
+
 ## Two blocks that touch, and have fallen as one.
 func falling_pair() -> Array:
 	var upper := model_of(

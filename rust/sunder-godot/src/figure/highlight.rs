@@ -21,7 +21,7 @@ fn new_outline(node: &mut Gd<Node>) -> Gd<MeshInstance3D> {
     instance.set_mesh(&BoxMesh::new_gd());
     instance.set_material_override(&material);
     instance.set_cast_shadows_setting(ShadowCastingSetting::OFF);
-    node.add_child_ex(&instance).internal(InternalMode::BACK).done();
+    super::cell::adopt(node, &instance, InternalMode::BACK);
     instance
 }
 

@@ -3,6 +3,7 @@
 mod alike;
 pub mod assets;
 pub mod canvas;
+mod cell;
 mod collider;
 mod either;
 mod flat_collider;
@@ -22,6 +23,7 @@ use sunder_core::flat::FlatTile;
 use sunder_core::geometry::{Cuboid, TileGeometry};
 use sunder_core::voxels::Key;
 
+pub use cell::{FigureCell, Hold};
 pub use collider::{Collider, ColliderMode, Passenger};
 pub use look::{Look, Shading};
 pub use surface::upload;

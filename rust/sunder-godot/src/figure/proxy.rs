@@ -216,7 +216,9 @@ impl Proxies {
             let mut proxy = Proxy { rid: server.body_create(), slots: Rc::default() };
             LIVE.set(LIVE.get() + 1);
             server.body_attach_object_instance_id(proxy.rid, node.instance_id().to_i64() as u64);
-            server.body_set_state(proxy.rid, BodyState::TRANSFORM, &node.get_global_transform().to_variant());
+            let transform =
+                if node.is_inside_tree() { node.get_global_transform() } else { node.get_transform() };
+            server.body_set_state(proxy.rid, BodyState::TRANSFORM, &transform.to_variant());
             proxy.set(cuboids, frame, is_jolt);
             self.exceptions.iter().for_each(|&other| server.body_add_collision_exception(proxy.rid, other));
             self.copied.get_or_insert_with(|| Copied::of(node).into()).apply(proxy.rid);

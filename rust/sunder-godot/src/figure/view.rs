@@ -6,6 +6,7 @@ use godot::classes::{ArrayMesh, GeometryInstance3D, Mesh, MeshInstance3D, Render
 use godot::prelude::*;
 use sunder_core::voxels::Key;
 
+use super::cell::{adopt, when_released};
 use super::{Look, Tile, assets};
 use crate::convert::ToEngine;
 use crate::tree::descendants;
@@ -85,7 +86,7 @@ impl View {
         let mut instance = MeshInstance3D::new_alloc();
         self.look().apply(&mut instance);
         self.spare.push(instance.clone());
-        node.add_child_ex(&instance).internal(InternalMode::FRONT).done();
+        adopt(node, &instance, InternalMode::FRONT);
     }
 
     /// Makes room for the first tiles, and no more.
@@ -188,7 +189,9 @@ impl View {
                 .iter_shared()
                 .all(|child| child.is_class("CSGShape3D"))
             {
-                original.set_visible(is_shown);
+                when_released(move || {
+                    _ = original.is_instance_valid().then(|| original.set_visible(is_shown))
+                });
             } else {
                 RenderingServer::singleton().instance_set_visible(original.get_instance(), is_shown);
             }
@@ -220,7 +223,7 @@ impl View {
             instance.set_mesh(&mesh);
             instance.set_material_override(&assets::default_material());
             instance.set_transform(frame.engine());
-            node.add_child_ex(&instance).internal(InternalMode::FRONT).done();
+            adopt(node, &instance, InternalMode::FRONT);
             instance
         });
         self.update_visibility();

@@ -1,6 +1,6 @@
 //! The properties and signals of a sprite, and its way in and out of a world.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use godot::classes::notify::CanvasItemNotification;
@@ -12,7 +12,7 @@ use godot::prelude::*;
 
 use super::DestructionRequest2D;
 use crate::convert::{OrReport, Table, alive, choice, within};
-use crate::figure::Figure;
+use crate::figure::FigureCell;
 use crate::hub::{self, Hub, Stash};
 use crate::nodes::{BREAK_MODES, Place, SUPPORTS};
 use crate::resources::sheet::Sheet;
@@ -132,7 +132,7 @@ pub struct DestructibleSprite {
     pub(super) sheet: OnceCell<Result<Option<Rc<Sheet>>, String>>,
     pub(crate) place: Option<Place>,
     pub(crate) stash: Option<Stash>,
-    pub(crate) figure: Rc<RefCell<Figure>>,
+    pub(crate) figure: Rc<FigureCell>,
     pub(crate) is_piece: bool,
     pub(crate) stood: Option<(Transform3D, bool)>,
     /// Whether it is to be frozen, and how, once physics allows it.

@@ -10,7 +10,7 @@ use sunder_core::scene::{Body, BodyId, State};
 use sunder_core::space::Motion;
 
 use super::landing::cargo::{Cargo, Loan, Pivots};
-use crate::figure::{ColliderMode, Figure};
+use crate::figure::{ColliderMode, FigureCell};
 use crate::nodes::{Heritage, Place};
 use crate::twin::AnyBody;
 
@@ -54,7 +54,7 @@ pub struct Avatar {
     pub role: Cell<Role>,
     node: RefCell<Option<AnyBody>>,
     /// A copy of the node's handle, since borrowing a node costs a system call.
-    figure: RefCell<Option<Rc<RefCell<Figure>>>>,
+    figure: RefCell<Option<Rc<FigureCell>>>,
     /// The node that it had when it ended.
     last_node: Cell<Option<InstanceId>>,
     /// The node's RID, kept to spare calls into the engine.
@@ -192,7 +192,7 @@ impl Avatar {
         self.node.borrow().as_ref().map(AnyBody::instance_id)
     }
 
-    pub fn figure(&self) -> Option<Rc<RefCell<Figure>>> {
+    pub fn figure(&self) -> Option<Rc<FigureCell>> {
         self.figure.borrow().clone()
     }
 

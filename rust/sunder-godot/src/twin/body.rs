@@ -1,6 +1,5 @@
 //! The node of a body, in either dimension.
 
-use std::cell::RefCell;
 use std::rc::Rc;
 
 use glam::{Affine3, Vec3};
@@ -10,7 +9,7 @@ use sunder_core::scene::{BodyId, Rule, Support, Traits};
 use super::Twin::{Flat, Solid};
 use super::{Dimension, each, twins};
 use crate::convert::{OrReport, Table};
-use crate::figure::{ColliderMode, Figure, Tiles};
+use crate::figure::{ColliderMode, FigureCell, Tiles};
 use crate::flat::DestructibleSprite;
 use crate::hub::{Hub, Stash};
 use crate::nodes::{DestructibleVoxel, Place};
@@ -52,7 +51,7 @@ impl AnyBody {
 
     shared! {
         place() -> Option<Place> = |body| body.place;
-        figure() -> Rc<RefCell<Figure>> = |body| body.figure.clone();
+        figure() -> Rc<FigureCell> = |body| body.figure.clone();
         is_piece() -> bool = |body| body.is_piece;
         save_key() -> StringName = |body| body.save_key.clone();
         custom_data() -> Table = |body| body.custom_data.clone();
@@ -138,7 +137,7 @@ impl AnyBody {
         }
     }
 
-    pub fn show_tiles(&self, figure: &RefCell<Figure>, tiles: Tiles) {
+    pub fn show_tiles(&self, figure: &FigureCell, tiles: Tiles) {
         match self {
             Solid(node) => {
                 let look = node.bind().look();

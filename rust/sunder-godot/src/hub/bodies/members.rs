@@ -245,6 +245,8 @@ impl Hub {
         let Some(body) = self.snapshot(id) else { return };
         let (fit, workers) = (fit_for(&avatar, &body), self.scene.borrow().workers.clone());
         avatar.fit.set(Some(fit));
+        // No handler may see it before it has its role.
+        let _hold = crate::figure::Hold::new();
         show_anew(
             node,
             frame,

@@ -132,7 +132,7 @@ impl Hub {
                         node.get_parent().and_then(|holder| holder.try_cast::<DestructibleVoxel>().ok());
                     if holder.is_some_and(|holder| holder.bind().is_piece) {
                         add_follower(owner, &node);
-                        node.reparent(&parent);
+                        node.reparent_ex(&parent).keep_global_transform(false).done();
                         node.set_transform(transform);
                     }
                 }

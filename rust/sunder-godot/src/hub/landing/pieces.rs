@@ -101,6 +101,8 @@ impl Hub {
             self.watch_parent(avatar, &node);
             let carries_riders = node.is_kinematic();
             node.hold_still(carries_riders);
+            // They were made before it had a space.
+            avatar.figure().inspect(|figure| figure.borrow_mut().update_proxies(node.clone()));
         }
         if was_in_tree {
             node.reset_physics_interpolation();

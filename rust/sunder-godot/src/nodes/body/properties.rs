@@ -1,6 +1,6 @@
 //! The properties and signals of a body.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use godot::classes::geometry_instance_3d::{GiMode, ShadowCastingSetting, VisibilityRangeFadeMode};
@@ -11,7 +11,7 @@ use sunder_core::scene::{BodyId, BreakMode, Support};
 
 use super::look::one_of;
 use crate::convert::{List, OrReport, Table, alive, choice, nodes_hint, not_negative, within};
-use crate::figure::{ColliderMode, Figure};
+use crate::figure::{ColliderMode, FigureCell};
 use crate::hub::{self, Stash};
 use crate::nodes::DestructionRequest;
 use crate::resources::{
@@ -244,7 +244,7 @@ pub struct DestructibleVoxel {
     pub(crate) place: Option<Place>,
     /// What it was when it last left a world.
     pub(crate) stash: Option<Stash>,
-    pub(crate) figure: Rc<RefCell<Figure>>,
+    pub(crate) figure: Rc<FigureCell>,
     /// The addon made this node, and may free it.
     pub(crate) is_piece: bool,
     /// Its transform when it last stood, and whether it was top-level then.

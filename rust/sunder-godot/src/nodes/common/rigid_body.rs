@@ -6,7 +6,8 @@ use crate::twin::{AnyBody, Embodied};
 pub fn mover_of(node: &impl Embodied) -> AnyBody {
     let node = node.any();
     let home = node.place().filter(|_| godot::init::is_main_thread()).and_then(|_| node.home());
-    home.and_then(|(hub, id)| hub.ready_to_move(id)).unwrap_or(node)
+    // A carrier that is disabled is in no space, and takes no push.
+    home.and_then(|(hub, id)| hub.ready_to_move(id)).filter(|mover| mover.space().is_valid()).unwrap_or(node)
 }
 
 /// Gives a class of bodies these methods, in place of those of its base.
