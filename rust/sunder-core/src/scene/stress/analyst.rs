@@ -14,11 +14,8 @@ use super::{Failure, StressSettings, cracks, view};
 use crate::scene::BodyId;
 use crate::voxels::Grid;
 
-/// The latest structures keep their solver for a warm start, up to the blocks of eight of the largest.
-/// One of those takes tens of megabytes.
-const KEPT_BLOCKS: usize = 160_000;
-/// Each study is searched for every structure that changes.
-const KEPT_STUDIES: usize = 64;
+/// The latest structures keep their solver for a warm start. A large one takes tens of megabytes.
+const KEPT_STUDIES: usize = 8;
 
 /// What has happened since the last job.
 #[derive(Default)]
@@ -159,13 +156,7 @@ impl Analyst {
                 Study { case: Case::new(frame, case), intact: earlier.and_then(|study| study.intact) }
             }
         };
-        let mut blocks = study.case.frame.blocks.len();
-        let fits = |older: &&Study| {
-            blocks += older.case.frame.blocks.len();
-            blocks <= KEPT_BLOCKS
-        };
-        let kept = self.studies.iter().rev().take(KEPT_STUDIES - 1).take_while(fits).count();
-        self.studies.drain(..self.studies.len() - kept);
+        self.studies.drain(..(self.studies.len() + 1).saturating_sub(KEPT_STUDIES));
         let place = self.studies.len();
         self.studies.push(study);
         &mut self.studies[place]
