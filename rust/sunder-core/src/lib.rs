@@ -24,6 +24,7 @@ mod sets;
 pub mod share;
 pub mod solver;
 pub mod space;
+pub mod stacks;
 pub mod vox;
 pub mod voxelize;
 pub mod voxels;

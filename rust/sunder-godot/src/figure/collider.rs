@@ -204,8 +204,8 @@ impl Collider {
                 let new: Vec<_> = cuboids.to_mut().extract_if(.., |it| it.is_plate()).collect();
                 has_new_plates |= plates.insert(key, new.clone()).unwrap_or_default() != new;
             }
-            self.proxies.set_tile(node, key, &cuboids, &frame, is_jolt);
-            self.own.pad_to(node, cuboids.len(), is_jolt);
+            let most = self.proxies.set_tile(node, key, &cuboids, &frame, is_jolt);
+            self.own.pad_to(node, most, is_jolt);
         }
         if let Some(plates) = self.plates.as_ref().filter(|_| has_new_plates) {
             let mut cuboids = plates.values().flatten().copied().collect();

@@ -179,6 +179,7 @@ impl Proxies {
         }
     }
 
+    /// Returns the most boxes that one of its proxies has.
     pub(super) fn set_tile(
         &mut self,
         node: &Gd<RigidBody3D>,
@@ -186,10 +187,11 @@ impl Proxies {
         cuboids: &[Cuboid],
         frame: &Affine3,
         is_jolt: bool,
-    ) {
+    ) -> usize {
         let is_split = self.tiles.range((key, 0)..(key, WHOLE)).next().is_some();
         if !is_split && (cuboids.len() <= MOST_IN_ONE || LIVE.get() > room() / 4) {
-            return self.set_part(node, (key, WHOLE), cuboids, frame, is_jolt);
+            self.set_part(node, (key, WHOLE), cuboids, frame, is_jolt);
+            return cuboids.len();
         }
         self.tiles.remove(&(key, WHOLE));
         let mut eighths: [Vec<Cuboid>; 8] = Default::default();
@@ -197,6 +199,7 @@ impl Proxies {
         for (eighth, cuboids) in (0..).zip(&eighths) {
             self.set_part(node, (key, eighth), cuboids, frame, is_jolt);
         }
+        eighths.iter().map(Vec::len).max().unwrap_or(0)
     }
 
     fn set_part(

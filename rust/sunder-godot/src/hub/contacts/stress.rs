@@ -4,15 +4,15 @@ use std::collections::BTreeMap;
 
 use glam::Vec3;
 use godot::prelude::*;
-use sunder_core::Map;
 use sunder_core::scene::{BodyId, Report, Scene};
+use sunder_core::stacks::{Bearer, Foot, Stacks, ThingId};
 
 use crate::convert::ToEngine;
 use crate::hub::Hub;
 use crate::hub::avatar::Role;
 use crate::physics::Touch;
 
-/// A moving body's footing is looked at, and the loads are summed, once in this many ticks.
+/// A moving body's footing is looked at, and a standing one is told of its loads, once in this many ticks.
 const WEIGHING_TICKS: u64 = 8;
 /// From so many moving pieces on, that is done less often.
 const CROWD: usize = 100;
@@ -20,13 +20,11 @@ const CROWD: usize = 100;
 const MOST_TICKS_WAITED: u32 = 3;
 /// A lighter thing, in kg, loads nothing.
 const LEAST_LOAD: f32 = 20.0;
-/// A weight is passed down through this many things that lie on each other.
-const TALLEST_STACK: usize = 8;
-
+/// The things whose burdens are summed in one tick, and those that are checked for being gone.
+const SUMS_IN_TICK: usize = 64;
+const CHECKS_IN_TICK: usize = 8;
 /// A loose body with less room under it than this, in meters, lies flat.
 const CLEARANCE: f32 = 0.1;
-
-type Loads = BTreeMap<BodyId, Vec<(Vec3, Vec3)>>;
 
 #[derive(Default)]
 pub struct Stress {
@@ -34,16 +32,34 @@ pub struct Stress {
     ticks_waited: u32,
     /// How often `WEIGHING_TICKS` is doubled, so that no more are weighed in a tick when many move.
     crowding: u32,
-    /// Each thing's mass, and the touches that hold it up.
-    resting: BTreeMap<InstanceId, (f32, Vec<Touch>)>,
-    has_changed: bool,
-    weights: Loads,
-    blows: Loads,
+    stacks: Stacks,
+    last_checked: ThingId,
+    blows: BTreeMap<BodyId, Vec<(Vec3, Vec3)>>,
     /// Bodies whose loads the core must be told again.
     untold: Vec<BodyId>,
 }
 
+fn thing_of(node: InstanceId) -> ThingId {
+    node.to_i64() as u64
+}
+
+fn node_of(thing: ThingId) -> Option<InstanceId> {
+    InstanceId::try_from_i64(thing as i64)
+}
+
 impl Stress {
+    /// Nothing tells when a sleeping thing is freed, so they are checked in turn.
+    fn forget_some_gone(&mut self) {
+        for _ in 0..CHECKS_IN_TICK {
+            let Some(id) = self.stacks.thing_after(self.last_checked) else { return };
+            self.last_checked = id;
+            let node = node_of(id).and_then(|id| Gd::<Node>::try_from_instance_id(id).ok());
+            if !node.is_some_and(|node| node.is_inside_tree()) {
+                self.stacks.rest(id, 0.0, Vec::new());
+            }
+        }
+    }
+
     fn is_turn_of(&self, id: InstanceId) -> bool {
         (self.ticks + (id.to_i64() as u64 & 0xffff)).is_multiple_of(WEIGHING_TICKS << self.crowding)
     }
@@ -67,106 +83,55 @@ impl Hub {
         let feet = Some(facing_up(0.5))
             .filter(|feet| !feet.is_empty() || !is_still)
             .unwrap_or_else(|| facing_up(-0.5));
-        let mut stress = self.stress.borrow_mut();
-        let has_changed = if feet.is_empty() {
-            stress.resting.remove(&id).is_some()
-        } else {
-            stress.resting.insert(id, (mass, feet.clone())) != Some((mass, feet))
+        let foot = |touch: &Touch| {
+            let standing = self.avatar_touched(touch).filter(|it| it.role.get() == Role::Standing);
+            let thing = Bearer::Thing(touch.other.map_or(0, thing_of));
+            Foot { point: touch.position, on: standing.map_or(thing, |it| Bearer::Standing(it.id)) }
         };
-        stress.has_changed |= has_changed;
+        self.stress.borrow_mut().stacks.rest(thing_of(id), mass, feet.iter().map(foot).collect());
     }
 
     pub(super) fn note_blow(&self, id: BodyId, point: Vec3, force: Vec3) {
         self.stress.borrow_mut().blows.entry(id).or_default().push((point, force));
     }
 
-    /// Passes each weight down to the standing bodies that bear it.
-    fn sum_weights(&self, stress: &Stress) -> Loads {
-        let gravity = self.scene.borrow().stress.settings.gravity;
-        let (ids, things): (Vec<_>, Vec<_>) = stress.resting.iter().map(|(&id, thing)| (id, thing)).unzip();
-        // Each foot with its thing, and with the standing body or the other thing that is under it.
-        let (mut on_standing, mut on_things) = (Vec::new(), Vec::new());
-        let mut bearers = Map::default();
-        for (thing, (_, feet)) in things.iter().enumerate() {
-            for foot in feet {
-                let look_up = || {
-                    let standing = self.avatar_touched(foot).filter(|it| it.role.get() == Role::Standing);
-                    (standing.map(|it| it.id), foot.other.and_then(|other| ids.binary_search(&other).ok()))
-                };
-                match *bearers.entry(foot.other).or_insert_with(look_up) {
-                    (Some(id), _) => on_standing.push((thing, foot.position, id)),
-                    (None, under) => on_things.extend(under.map(|under| (thing, foot.position, under))),
-                }
-            }
-        }
-        let on_one_foot = |masses: &[f32], thing: usize| masses[thing] / things[thing].1.len() as f32;
-        let mut layer: Vec<_> = things.iter().map(|(mass, _)| *mass).collect();
-        let mut totals = layer.clone();
-        for _ in 1..TALLEST_STACK {
-            let above = std::mem::replace(&mut layer, vec![0.0; things.len()]);
-            on_things.iter().for_each(|&(thing, _, under)| layer[under] += on_one_foot(&above, thing));
-            totals.iter_mut().zip(&layer).for_each(|(total, mass)| *total += mass);
-        }
-        let load = |thing, point| (point, gravity * on_one_foot(&totals, thing));
-        on_things.sort_by_key(|&(.., under)| under);
-        for feet in on_things.chunk_by(|a, b| a.2 == b.2) {
-            let (under, burden) = (feet[0].2, feet.iter().map(|&(thing, point, _)| load(thing, point)));
-            self.burden_loose(ids[under], things[under].0, &things[under].1, burden.collect());
-        }
-        let mut loads = Loads::new();
-        on_standing
-            .into_iter()
-            .for_each(|(thing, point, id)| loads.entry(id).or_default().push(load(thing, point)));
-        loads
-    }
-
     /// Strains a loose body that spans a gap under something heavier than itself.
-    fn burden_loose(&self, node: InstanceId, mass: f32, feet: &[Touch], mut forces: Vec<(Vec3, Vec3)>) {
-        let total: Vec3 = forces.iter().map(|(_, force)| force).sum();
-        let is_heavy = total.length() > mass * self.scene.borrow().stress.settings.gravity.length();
-        let avatar = is_heavy.then(|| self.avatar_touched(&Touch { other: Some(node), ..feet[0] })).flatten();
-        let Some(body) = avatar.and_then(|avatar| self.snapshot(avatar.id)) else { return };
+    fn burden_loose(&self, stacks: &Stacks, id: ThingId, gravity: Vec3) -> Option<()> {
+        let (thing, loads) = (stacks.thing(id)?, Vec::from_iter(stacks.loads_on(Bearer::Thing(id))));
+        let burden = Some(loads.iter().map(|(_, mass)| mass).sum::<f32>()).filter(|&it| it > thing.mass())?;
+        let body = self.snapshot(*self.ids_by_node.borrow().get(&node_of(id)?)?)?;
         // Physics reports only the corners of what lies flat, which would look like a span.
-        let middle = forces.iter().map(|(point, _)| point).sum::<Vec3>() / forces.len() as f32;
+        let middle = loads.iter().map(|(point, _)| point).sum::<Vec3>() / loads.len() as f32;
         let depth = middle.y - body.world_bounds().min.y + CLEARANCE;
         let (top, bottom) = (middle - Vec3::Y * CLEARANCE / 2.0, middle - Vec3::Y * depth);
         let is_bedded = || {
             self.scene.borrow().raycast(top, bottom, |other| other != body.id).is_some()
                 || self.floor_under(middle, depth).is_some()
         };
-        if body.generation < body.traits.frag.break_depth && !is_bedded() {
-            forces.extend(feet.iter().map(|foot| (foot.position, -total / feet.len() as f32)));
-            self.scene.borrow_mut().strain_free(body.id, Vec3::ZERO, &forces);
-        }
+        (body.generation < body.traits.frag.break_depth && !is_bedded()).then(|| {
+            let footing = thing.feet.iter().map(|foot| (foot.point, -burden / thing.feet.len() as f32));
+            let forces = loads.iter().copied().chain(footing).map(|(point, mass)| (point, gravity * mass));
+            self.scene.borrow_mut().strain_free(body.id, Vec3::ZERO, &Vec::from_iter(forces));
+        })
     }
 
     fn tell_loads(&self) {
-        let mut stress = self.stress.borrow_mut();
+        let (stress, gravity) = (&mut *self.stress.borrow_mut(), self.scene.borrow().stress.settings.gravity);
         stress.ticks += 1;
         stress.crowding = (self.debris.borrow().awake_count() / CROWD + 1).ilog2().min(2);
-        if stress.is_turn_of(self.key) {
-            // Nothing tells when a sleeping thing is freed, so they are checked in batches.
-            let turn = (stress.ticks / (WEIGHING_TICKS << stress.crowding)) as usize;
-            let batches = stress.resting.len().div_ceil(64).max(1);
-            let is_gone = |id: &&InstanceId| {
-                !Gd::<Node>::try_from_instance_id(**id).is_ok_and(|node| node.is_inside_tree())
-            };
-            let gone: Vec<_> =
-                stress.resting.keys().skip(turn % batches * 64).take(64).filter(is_gone).copied().collect();
-            gone.iter().for_each(|id| _ = stress.resting.remove(id));
-            if std::mem::take(&mut stress.has_changed) || !gone.is_empty() {
-                let (new, old) = (self.sum_weights(&stress), std::mem::take(&mut stress.weights));
-                stress.untold.extend(old.keys().chain(new.keys()).filter(|id| old.get(id) != new.get(id)));
-                stress.weights = new;
-            }
+        stress.forget_some_gone();
+        for id in stress.stacks.sum(SUMS_IN_TICK) {
+            self.burden_loose(&stress.stacks, id, gravity);
         }
         let (mut ids, blows) = (std::mem::take(&mut stress.untold), std::mem::take(&mut stress.blows));
+        let (ticks, period) = (stress.ticks, WEIGHING_TICKS << stress.crowding);
+        ids.extend(stress.stacks.reloaded.extract_if(.., |id| (ticks + id.0).is_multiple_of(period)));
         ids.extend(blows.keys());
         ids.sort_unstable();
         ids.dedup();
         for id in ids {
-            let loads =
-                [&stress.weights, &blows].into_iter().filter_map(|loads| loads.get(&id)).flatten().copied();
+            let weights = stress.stacks.loads_on(Bearer::Standing(id)).map(|(at, mass)| (at, gravity * mass));
+            let loads = weights.chain(blows.get(&id).into_iter().flatten().copied());
             if !self.scene.borrow_mut().set_loads_on(id, loads) || blows.contains_key(&id) {
                 stress.untold.push(id);
             }
